@@ -28,7 +28,7 @@ from sqlfs.files import ReadOptions
 from sqlfs.model import Model
 from sqlfs.prepare import Inputs, Prepared, blocks, prepare
 from sqlfs.prepare.id_pairs import keyed_pairs
-from sqlfs.prepare.prepared import input_columns, plan_for
+from sqlfs.prepare.prepared import Reads, input_columns, plan_for
 from sqlfs.weights import cut_weight
 
 
@@ -82,8 +82,11 @@ class Linker:
         """Score the candidate pairs, or the given `pairs` of ids, and keep those that reach the threshold."""
         cut = cut_weight(threshold, min_weight)
         _checked(model).require_trained()
-        with self._prepared(model, columns=columns, optimize=optimize, blocked=pairs is None) as prepared:
-            pairing = Pairing.of(prepared.table, None if pairs is None else keyed_pairs(prepared, pairs))
+        with self._prepared(model, columns=columns, optimize=optimize, reads=_reads(pairs)) as prepared:
+            if pairs is None:
+                pairing = prepared.candidates(model, cut)
+            else:
+                pairing = Pairing.of(prepared.table, keyed_pairs(prepared, pairs))
             with self._engine.working("Scoring pairs"):
                 return self._engine.result(
                     scoring_query(prepared.plan, model, pairing, cut, details).sql, "pairs"
@@ -98,7 +101,7 @@ class Linker:
         """
         rules = Rules.of(threshold=threshold, **options)
         _checked(model).require_trained()
-        with self._prepared(model, blocked=pairs is None) as prepared:
+        with self._prepared(model, reads=_reads(pairs)) as prepared:
             return self._engine.result(clusters_query(cluster(prepared, model, rules, pairs)), "clusters")
 
     def update(
@@ -133,7 +136,7 @@ class Linker:
         model.require_trained()
         if len(self._inputs.data) == 1:
             model = model.replace(mode="dedupe")
-        with self._prepared(model, columns=columns, blocked=False, sampled=True) as prepared:
+        with self._prepared(model, columns=columns, reads="few") as prepared:
             return Index(prepared, model, cut, self._inputs.frequency_tables())
 
     def explain(self, model: Model, left: Any, right: Any) -> Explanation:
@@ -144,7 +147,7 @@ class Linker:
                 frequencies = self._inputs.frequency_tables()
                 plan, _ = plan_for(self._engine, sources, model, frequencies=frequencies)
                 return explain_typed(self._engine, plan, model, left, right, frequencies)
-        with self._prepared(model, blocked=False) as prepared:
+        with self._prepared(model, reads="few") as prepared:
             return explain_ids(Originals.of(prepared), model, left, right)
 
     def evaluate(self, model: Model, truth: Any = None, **options: Any) -> Evaluation:
@@ -226,6 +229,10 @@ class Linker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _reads(pairs: Any) -> Reads:
+    return "candidates" if pairs is None else "few"
 
 
 def _checked(model: Any) -> Model:

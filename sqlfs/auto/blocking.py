@@ -22,7 +22,7 @@ from sqlfs.compare.operand import Operand
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.plan import Join
 from sqlfs.compiler.sampling import sampled
-from sqlfs.compiler.source import Source
+from sqlfs.compiler.source import Source, pairs_among
 from sqlfs.compiler.values import KEY
 from sqlfs.engines import Engine
 from sqlfs.parts.features import Feature
@@ -69,7 +69,7 @@ def choose_blocking(
     # Intersecting the tokens of about 25 characters costs as much as a whole cheap model does.
     letters = sum(min(each.typical.length, 100) for each in attributes if each.kind in TOKENISED)
     budget = max(PAIRS_PER_ROW * rows, LEAST_PAIRS / (1 + letters / 25))
-    if blocks.pairs_among([source.rows for source in sources], model.mode_for(len(sources))) <= budget:
+    if pairs_among(sources, model.mode_for(len(sources))) <= budget:
         return Blocking()
     by_name = {attribute.name: attribute for attribute in attributes}
     lists = [value_of(each).normalised("list") for each in attributes if each.kind == "list"]
@@ -103,10 +103,10 @@ class _Costs:
         # The sample must hold enough pairs to show a rule that costs one pair for each record.
         self._share = min(1.0, max(_SAMPLE_ROWS / rows, math.sqrt(200 / rows)))
         sample, _ = settle(engine, [_sample(engine, source, self._share) for source in sources], probe)
-        self._engine, self._plan = engine, build_plan(probe, sample, engine.dialect, optimize=False)
+        self._engine, self._plan = engine, build_plan(probe, sample, engine.dialect)
         self._table = blocks.key_table(engine, self._plan)
         self._terms = {key: join.terms for key, join in zip(keys, self._plan.joins, strict=True)}
-        self.possible = blocks.pairs_among([source.rows for source in sources], self._plan.mode)
+        self.possible = pairs_among(sources, self._plan.mode)
         self.known: dict[tuple[Key, ...], float] = {}
 
     def measure(self, rule: tuple[Key, ...]) -> float:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 from sqlfs.cluster.rules import Rules
 from sqlfs.cluster.stage import cluster
-from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.scoring import weights_query
 from sqlfs.compiler.values import KEY, SOURCE
 from sqlfs.model import Model
@@ -60,8 +59,8 @@ def with_competition(prepared: Prepared, model: Model, may_retrain: bool, indepe
 
 def _standings(prepared: Prepared, model: Model) -> list[_Standing]:
     engine = prepared.engine
-    scored = weights_query(prepared.plan, model, Pairing.of(prepared.table), 0.0, carry=(KEY, SOURCE))
     with engine.scratch(), engine.working("Looking for duplicates"):
+        scored = weights_query(prepared.plan, model, prepared.candidates(model, 0), 0, carry=(KEY, SOURCE))
         rows = engine.fetch(render("auto/spares", edges=engine.store(scored.sql, "likely")))
     return [_Standing(*map(int, row)) for row in sorted(rows)]
 

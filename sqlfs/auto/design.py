@@ -10,11 +10,10 @@ from sqlfs.auto.comparisons import code_words, comparison_for, joined_text, text
 from sqlfs.auto.kinds import KINDS, TOKENISED
 from sqlfs.auto.wishes import Wishes
 from sqlfs.compare.operand import Operand
-from sqlfs.compiler.source import Source, fold, renamed
+from sqlfs.compiler.source import Source, fold, pairs_among, renamed
 from sqlfs.engines import Engine
 from sqlfs.errors import TrainingError
 from sqlfs.model import Model
-from sqlfs.prepare.blocks import pairs_among
 from sqlfs.prepare.prepared import input_columns
 
 
@@ -55,7 +54,7 @@ def with_blocking(
     if model.blocking and not wishes.blocking:
         return model, []
     sources = renamed(sources, model.rename)
-    pairs = pairs_among([source.rows for source in sources], model.mode_for(len(sources)))
+    pairs = pairs_among(sources, model.mode_for(len(sources)))
     if pairs <= LEAST_PAIRS and not wishes.blocking:
         return model, []
     selection = select_attributes(engine, sources, Wishes(use=input_columns(model)))

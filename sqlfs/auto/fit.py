@@ -6,14 +6,13 @@ from dataclasses import replace
 from sqlfs.auto.competition import with_competition
 from sqlfs.auto.design import design, with_blocking
 from sqlfs.auto.wishes import Wishes
-from sqlfs.compiler.source import Source
+from sqlfs.compiler.source import Source, pairs_among
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError
 from sqlfs.model import Model
 from sqlfs.parts.comparison import Comparison, Level
 from sqlfs.parts.diagnostics import Diagnostics
 from sqlfs.prepare import Prepared, prepare
-from sqlfs.prepare.blocks import pairs_among
 from sqlfs.train import train
 
 # However poor the data, a pair that is more than twice as likely wrong as right is not linked unasked.
@@ -38,9 +37,7 @@ def fit(
         raise InputError(
             "use, ignore, kinds and compare guide the building of a model. With one, leave them out."
         )
-    if model is None and not pairs_among(
-        [source.rows for source in sources], "link" if sources[1:] else "dedupe"
-    ):
+    if model is None and not pairs_among(sources, "link" if sources[1:] else "dedupe"):
         return prepare(engine, sources, _NO_PAIRS), _NO_PAIRS
     with engine.working("Looking at the data"):
         if model is None:
@@ -52,9 +49,9 @@ def fit(
         engine,
         sources,
         start,
-        columns=carried,
-        frequencies=frequencies,
-        sampled=only_training and model is not None,
+        carried,
+        frequencies,
+        "training" if only_training and model is not None else "training and candidates",
     )
     options = {name: getattr(wishes, name) for name in ("labels", "entity", "em", "independent")}
     trained = train(prepared, start, **options)

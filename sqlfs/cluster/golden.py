@@ -87,7 +87,7 @@ def _timed(engine: Engine, table: Source, when: str, name: str) -> tuple[str, Ma
     left, right = (text(column(when, side)) for side in "lr")
     for test in (f"{left} < {right}", f"year({left}) < year({right})"):
         model = Spec([Comparison("latest", [Level(test), Level()])])
-        plan, _ = plan_for(engine, [table], model, columns=[name, table.id], optimize=False)
+        plan, _ = plan_for(engine, [table], model, columns=[name, table.id])
         if family(table.types[when]) != "text" or fold(when) in plan.sources[0].holds:
             break
     (moment,) = set(columns_read(plan.ladders[0].steps[0].condition))

@@ -11,6 +11,7 @@ from sqlglot import exp
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.keys import Keys
 from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import pair_values, records_query, statistics_queries
 from sqlfs.compiler.scoring import WEIGHT, free_name, weights_query
@@ -20,7 +21,6 @@ from sqlfs.engines import Engine
 from sqlfs.errors import EngineError, InputError, suggest
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
-from sqlfs.prepare.survey import measured_values
 from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import column, quote
 from sqlfs.sql.template import render
@@ -63,14 +63,7 @@ class Index:
         self._place = free_name("place", first.types)
         sources = [replace(first, table="sqlfs_asked", key_sql=self._place)]
         sources += [replace(each, table=f"(SELECT * FROM {each.table} WHERE FALSE)") for each in others]
-        asked = build_plan(
-            model,
-            sources,
-            plan.dialect,
-            columns=list(plan.carried),
-            frequencies=frequencies,
-            survey=measured_values,
-        )
+        asked = optimized(build_plan(model, sources, plan.dialect, list(plan.carried), frequencies))
         self._preparing = records_query(asked, pair_values(asked), statistics).sql
         self._carried = [KEY, SOURCE, ID, *plan.carried.values()]
         self._searching = candidates(plan, [_search(prepared, join) for join in plan.joins])

@@ -61,7 +61,7 @@ def estimate(clustering: Clustering, confidence: str) -> Estimate:
     entities, largest, pairs, right, missed = (value or 0 for value in prepared.engine.one(sql))
     matches = max(min(_matches(clustering, right + missed), _room(clustering)), right)
     return Estimate(
-        prepared.rows,
+        prepared.plan.rows,
         int(entities),
         int(largest),
         int(pairs),
@@ -78,7 +78,7 @@ def _matches(clustering: Clustering, seen: float) -> float:
         return seen
     expected = learned.expected_matches
     # The count holds only for the records that the model was trained on, whose size its prior reveals.
-    if expected and math.isclose(expected, (model.prior or 0) * prepared.possible_pairs, rel_tol=0.01):
+    if expected and math.isclose(expected, (model.prior or 0) * prepared.plan.possible_pairs, rel_tol=0.01):
         return max(expected, seen)
     return seen / learned.blocking_recall
 

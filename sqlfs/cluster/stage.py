@@ -68,7 +68,7 @@ def cluster(prepared: Prepared, model: Spec, rules: Rules, pairs: Any = None) ->
     """Cluster the pairs that blocking finds, or the user's `pairs`."""
     problem = Problem.of(prepared, model, rules)
     if pairs is None:
-        return grouped(problem, scored_edges(problem, Pairing.of(prepared.table)))
+        return grouped(problem, scored_edges(problem, prepared.candidates(model, problem.floor)))
     return grouped(problem, _edges(problem, given_scores(prepared, model, pairs, problem.floor)))
 
 

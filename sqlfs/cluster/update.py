@@ -30,8 +30,6 @@ from sqlfs.prepare import Prepared, blocks
 from sqlfs.prepare.ids import with_keys
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.prepared import plan_for
-from sqlfs.prepare.survey import measured_values
-from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import column, quote
 from sqlfs.sql.template import render
 
@@ -67,15 +65,12 @@ def update(
         raise InputError(
             "This update would leave no record, and so no trace of the ids in use. Start afresh."
         )
-    # Too few pairs are scored to repay signatures.
-    options: dict[str, Any] = {"columns": (WAS, FRESH), "frequencies": frequencies, "survey": measured_values}
-    plan, notes = plan_for(engine, revision.sources, model, **options)
+    plan, notes = plan_for(engine, revision.sources, model, (WAS, FRESH), frequencies)
     statistics = store_statistics(engine, plan)
-    read = {name for join in plan.joins for term in join.terms for name in columns_read(term)}
     keys = records_query(
-        plan, dict.fromkeys([KEY, SOURCE, ID, *plan.carried.values(), *sorted(read)]), statistics
+        plan, dict.fromkeys([KEY, SOURCE, ID, *plan.carried.values(), *plan.key_values]), statistics
     )
-    everyone = Prepared(engine, plan, engine.store(keys.sql, "keys"), 0, tuple(notes))
+    everyone = Prepared(engine, plan, engine.store(keys.sql, "keys"), tuple(notes))
     broken, near = _touched(everyone, revision, model, rules)
 
     # From here on, the work is in proportion to the records near a change.
@@ -85,10 +80,10 @@ def update(
     sources = with_keys(
         engine, [replace(each, table=table) for each, table in zip(plan.sources, tables, strict=True)]
     )
-    small = build_plan(model, sources, engine.dialect, **options)
+    small = build_plan(model, sources, engine.dialect, (WAS, FRESH), frequencies)
     records = engine.store(records_query(small, pair_values(small), statistics).sql, "records")
     refuse_long_values(engine, small, records)
-    clustering = _regrouped(everyone, Prepared(engine, small, records, 0), model, rules, broken)
+    clustering = _regrouped(everyone, Prepared(engine, small, records), model, rules, broken)
     return _delivered(everyone, clustering, earlier, revision, near)
 
 
@@ -120,7 +115,7 @@ def _delivered(
     )
     merged, split, deleted = (tally.get(change, 0) for change in ("merge", "split", "delete"))
     outcome = (
-        f"{counted(everyone.rows, 'record')}, with {counted(last_id - earlier.last_id, 'new cluster')}. "
+        f"{counted(everyone.plan.rows, 'record')}, with {counted(last_id - earlier.last_id, 'new cluster')}. "
         f"Earlier clusters: {merged:,} merged, {split:,} split and {deleted:,} deleted."
     )
     columns = {name: [] for name in (*revision.columns, earlier.source) if name}  # type: ignore[var-annotated]
@@ -153,7 +148,7 @@ def _touched(everyone: Prepared, revision: Revision, model: Spec, rules: Rules) 
         "broken",
     )
     loose = engine.store(_records(everyone, broken, loose=True), "loose")
-    if engine.count(loose) * everyone.rows > limits.pairs:
+    if engine.count(loose) * everyone.plan.rows > limits.pairs:
         blocks.refuse_too_many(engine, plan, table, model.blocking, blocks.join_sizes(engine, plan, table))
     # Within one input the joins already cover both ways round.
     ways = [("r", loose, table)] + ([] if plan.mode == "dedupe" else [("l", table, loose)])

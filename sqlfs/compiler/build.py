@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from sqlglot import exp
 
-from sqlfs.compiler.passes import Survey, optimized
 from sqlfs.compiler.plan import Join, Ladder, Plan, Step
 from sqlfs.compiler.resolve import Resolver
 from sqlfs.compiler.source import Source, renamed
@@ -27,13 +26,13 @@ def build_plan(
     model: Spec,
     sources: Sequence[Source],
     dialect: Dialect,
-    *,
     columns: Sequence[str] = (),
     frequencies: Mapping[str, str] | None = None,
-    optimize: bool = True,
-    survey: Survey | None = None,
 ) -> Plan:
-    """`frequencies` maps a column to a table, as SQL, of its values (`term`) and their `frequency`."""
+    """The plain plan, which carries these `columns` along.
+
+    `frequencies` maps a column to a table, as SQL, of its values (`term`) and their `frequency`.
+    """
     mode, sources = model.mode_for(len(sources)), renamed(sources, model.rename)
     resolver = Resolver(model, sources, dialect, frequencies or {})
     ladders = tuple(_ladder(comparison, resolver) for comparison in model.comparisons)
@@ -47,10 +46,9 @@ def build_plan(
         [columns] if isinstance(columns, str) else () if columns is None else columns, "columns", str
     )
     carried = {name: resolver.unchanged(name) for name in names}
-    plan = Plan(
+    return Plan(
         tuple(sources), mode, dialect, resolver.values, ladders, tuple(joins or [Join(0, ())]), carried
     )
-    return optimized(plan, survey) if optimize else plan
 
 
 def _ladder(comparison: Comparison, resolver: Resolver) -> Ladder:

@@ -10,7 +10,7 @@ from sqlglot import exp
 from sqlfs.compiler.plan import Ladder
 from sqlfs.parts.comparison import MISSING, Comparison
 from sqlfs.parts.dependence import Dependence
-from sqlfs.sql.syntax import Expr, all_of, column, double, parse
+from sqlfs.sql.syntax import Expr, all_of, call, column, double, parse
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,15 @@ class LevelWeight:
     rarity: str | None = None
     strength: float = 1.0
     reference: float = 0.0
+    sides: str = "lr"
 
     @property
     def tree(self) -> Expr:
         if self.rarity is None:
             return double(self.base)
-        sides = {side: column(self.rarity, side) for side in "lr"}
-        shift = parse("least($l, $r) - $reference", reference=double(self.reference), **sides)
+        rarities = [column(self.rarity, side) for side in self.sides]
+        least = call("least", *rarities) if rarities[1:] else rarities[0]
+        shift = parse("$least - $reference", least=least, reference=double(self.reference))
         if self.strength != 1:
             shift = parse("$strength * $shift", strength=double(self.strength), shift=shift)
         return parse("$base + coalesce($shift, 0)", base=double(self.base), shift=shift)
@@ -39,7 +41,8 @@ def level_weights(ladder: Ladder, comparison: Comparison) -> list[LevelWeight]:
         weight = LevelWeight(level.weight)
         if step.rarity and level.term_frequency:
             reference = -math.log2(comparison.reference_u(level) or 1)
-            weight = LevelWeight(level.weight, step.rarity, level.term_frequency.strength, reference)
+            strength = level.term_frequency.strength
+            weight = LevelWeight(level.weight, step.rarity, strength, reference, step.rarity_sides)
         weights.append(weight)
     return weights
 

@@ -27,7 +27,7 @@ def weight_expression(
     """
     model.require_trained()
     source = Source("pairs", "pairs", "id", types)
-    plan = build_plan(replace(model, blocking=(), mode=None), [source], dialect, optimize=False)
+    plan = build_plan(replace(model, blocking=(), mode=None), [source], dialect)
     terms = [cases.noted(double(model.prior_weight), f"prior = {model.prior:.6g}")]
     for ladder, comparison in zip(plan.ladders, model.comparisons, strict=True):
         if not term_frequency:

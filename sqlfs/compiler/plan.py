@@ -6,14 +6,20 @@ Training, scoring and clustering share one plan, and so one prepared table.
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from sqlfs.compiler.source import Source
-from sqlfs.compiler.trees import is_quadratic
+from sqlglot import exp
+
+from sqlfs.compiler.source import Source, pairs_among
+from sqlfs.compiler.trees import equated, is_quadratic
 from sqlfs.compiler.values import Values
 from sqlfs.dialects import Dialect
 from sqlfs.parts.spec import Mode
+from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import Expr, all_of
 
 Rewrite = Callable[[Expr], Expr]
+
+# With more pairs than this for each record, a join's time goes on its pairs rather than on its hash table.
+_HEAVY = 7
 
 
 @dataclass(frozen=True)
@@ -23,11 +29,12 @@ class Step:
     condition: Expr
     #: The value that holds -log2 of the term frequency, if the level adjusts for it.
     rarity: str | None = None
-    #: A cheap test that holds whenever the condition does, and whether it is the condition itself.
+    #: The records whose rarity counts. The lesser one does.
+    rarity_sides: str = "lr"
+    #: A cheap test that holds whenever the condition does.
     screen: Expr | None = None
-    exact_screen: bool = False
-    #: A still cheaper test that lets through more.
-    rough_screen: Expr | None = None
+    #: A tighter one, which works out the string measures that no signature speaks to.
+    dear_screen: Expr | None = None
     #: If the condition is nothing but demands on string measures: how loose each is, by its measure.
     demands: Mapping[str, float] = field(default_factory=dict)
 
@@ -53,6 +60,8 @@ class Join:
     rule: int
     #: Conditions that must all hold.
     terms: tuple[Expr, ...]
+    #: About how many pairs it forms, if a sample has shown that.
+    expected: int | None = None
 
     @property
     def condition(self) -> Expr:
@@ -72,19 +81,17 @@ class Plan:
     #: Values that several levels read, computed once for each pair, by name.
     shared: Mapping[str, Expr] = field(default_factory=dict)
     optimized: bool = False
-    #: The values by which the prepared records are sorted, if any.
-    sorted_by: tuple[str, ...] = ()
-    #: Text values whose signatures would not pay for themselves.
-    unsigned: frozenset[str] = frozenset()
+    #: Whether string measures are screened by signatures, and the values whose letters say little of
+    #: a Jaro similarity.
+    screened: bool = False
+    blunt: frozenset[str] = frozenset()
 
     def trees(self) -> Iterator[Expr]:
         """Every expression that is evaluated on pairs."""
         for ladder in self.ladders:
             yield ladder.missing
             for step in ladder.steps:
-                yield from (
-                    tree for tree in (step.condition, step.screen, step.rough_screen) if tree is not None
-                )
+                yield from (tree for tree in (step.condition, step.screen, step.dear_screen) if tree)
         for join in self.joins:
             yield from join.terms
         yield from self.shared.values()
@@ -92,6 +99,39 @@ class Plan:
     def measures(self) -> Iterator[Expr]:
         """Every edit distance and Jaro similarity."""
         return (node for tree in self.trees() for node in tree.walk() if is_quadratic(node))
+
+    def measured_values(self) -> frozenset[str]:
+        arguments = (each for measure in self.measures() for each in measure.expressions)
+        return frozenset(each.name for each in arguments if isinstance(each, exp.Column))
+
+    @property
+    def key_values(self) -> list[str]:
+        """The values that the joins read."""
+        return sorted({name for join in self.joins for term in join.terms for name in columns_read(term)})
+
+    @property
+    def rows(self) -> int:
+        return sum(source.rows for source in self.sources)
+
+    @property
+    def possible_pairs(self) -> int:
+        return pairs_among(self.sources, self.mode)
+
+    @property
+    def expected_pairs(self) -> int | None:
+        sizes = [join.expected for join in self.joins]
+        return None if None in sizes else sum(filter(None, sizes))
+
+    def is_heavy(self, join: Join) -> bool:
+        return (join.expected or 0) > _HEAVY * self.rows
+
+    @property
+    def sorted_by(self) -> tuple[str, ...]:
+        """The order of the prepared records, which puts each block of a heavy join together in memory."""
+        heavy = list(filter(self.is_heavy, self.joins))
+        if not (heavy and self.optimized and self.dialect.name == "duckdb"):
+            return ()
+        return tuple(filter(None, map(equated, max(heavy, key=lambda join: join.expected or 0).terms)))
 
     @property
     def rarities(self) -> list[str]:

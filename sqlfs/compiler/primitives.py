@@ -22,6 +22,13 @@ def portable_hash(value: Expr, dialect: Dialect) -> Expr:
     return _primitive("sqlfs_hash", value, dialect)
 
 
+def quick_hash(value: Expr, dialect: Dialect) -> Expr:
+    """A hash of any value, which may differ between engines."""
+    if dialect.name == "duckdb":
+        return call("hash", value)
+    return portable_hash(parse("CAST($x AS VARCHAR)", x=value), dialect)
+
+
 def letters(value: Expr, dialect: Dialect) -> Expr:
     """An integer with a bit set for each character of a text. Characters may share a bit, or have none."""
     return _primitive("sqlfs_letters", value, dialect)

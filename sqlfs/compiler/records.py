@@ -60,7 +60,7 @@ def records_query(plan: Plan, wanted: Iterable[str], statistics: Mapping[str, st
                 computed[name] = render("records/rarity_by_window", key=quote(value.key), **value.options)
             elif isinstance(value, Joined):
                 riding = {n: _on_term(plan.values, n) for n, host in riders.items() if host == name}
-                ctes |= _side_tables(name, value, previous, riding, statistics or {})
+                ctes |= _side_tables(name, value, _keys(plan, value, previous), riding, statistics or {})
                 joins[f"sqlfs_{name}"] = value.key
                 computed |= {each: f"sqlfs_{name}.{quote(each)}" for each in (name, *riding)}
         step = f"sqlfs_step_{number}"
@@ -86,6 +86,14 @@ def statistics_queries(plan: Plan) -> dict[str, str]:
             summary = _statistic(value, "sqlfs_keys")
             queries[name] = Query({**keys.ctes, "sqlfs_keys": keys.select}, summary).sql
     return queries
+
+
+def _keys(plan: Plan, value: Joined, records: str) -> str:
+    """Where a side table finds its keys. Reading a column again costs less than holding all the records."""
+    reads = {name: plan.values[name] for name in value.needs}
+    if not all(isinstance(read, Read) for read in reads.values()):
+        return records
+    return f"({render('records/inputs', sources=plan.sources, reads=reads, order=None)}) AS sqlfs_keys"
 
 
 def _statistic(value: Joined, records: str) -> str:

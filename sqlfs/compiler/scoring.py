@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from functools import partial
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -44,7 +44,8 @@ def weights_query(
         if details or ladder.name in dependent:
             # The level is needed anyway, so the weight follows from it without testing twice.
             first[level], levels[ladder.name] = cases.level_case(ladder), column(level)
-            first |= {f"{s.rarity}_{x}": column(s.rarity, x) for s in ladder.steps if s.rarity for x in "lr"}
+            rarities = ((s.rarity, side) for s in ladder.steps if s.rarity for side in s.rarity_sides)
+            first |= {f"{name}_{side}": column(name, side) for name, side in rarities}
             terms[weight] = cases.noted(cases.weight_by_level(column(level), ladder, comparison), ladder.name)
         else:
             first[weight] = cases.noted(cases.weight_case(ladder, comparison), ladder.name)
@@ -53,7 +54,10 @@ def weights_query(
         case = cases.dependence_case(term, [levels[name] for name in term.comparisons])
         terms[f"dependence_{number}"] = cases.noted(case, f"dependence of {term.name}")
 
-    compared = pairs_query(plan, pairing, first, partial(bound_weights, plan, model, cut))
+    if pairing.given is None:
+        bounds = [bound_weights(plan, model, cut, join) for join in pairing.joins or plan.joins]
+        pairing = replace(pairing, bounds=bounds)
+    compared = pairs_query(plan, pairing, first)
     ctes = {**compared.ctes, "sqlfs_compared": compared.select}
     kept = _same([*carried, *(level.name for level in levels.values() if details)])
     if levels:

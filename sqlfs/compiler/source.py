@@ -1,5 +1,6 @@
 """What the compiler knows about one input."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -103,6 +104,12 @@ def renamed(sources: Sequence[Source], renames: Sequence[Mapping[str, str]]) -> 
         )
         for source, names in zip(sources, renames, strict=True)
     )
+
+
+def pairs_among(sources: Sequence[Source], mode: str) -> int:
+    """How many pairs the mode is about, before any blocking."""
+    every = math.comb(sum(source.rows for source in sources), 2)
+    return every - (sum(math.comb(source.rows, 2) for source in sources) if mode == "link" else 0)
 
 
 def per_input(value: Any, count: int, what: str) -> list[Any]:

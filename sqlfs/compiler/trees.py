@@ -30,6 +30,14 @@ def one_each(first: Expr, second: Expr) -> tuple[Expr, Expr] | None:
     return (second, first) if sides == ({"r"}, {"l"}) else None
 
 
+def equated(test: Expr) -> str | None:
+    """The `x` of a test `l.x = r.x`."""
+    if not isinstance(test, exp.EQ) or not one_each(test.left, test.right):
+        return None
+    is_plain = isinstance(test.left, exp.Column) and isinstance(test.right, exp.Column)
+    return test.left.name if is_plain and test.left.name == test.right.name else None
+
+
 def key_pair(term: Expr) -> tuple[Expr, Expr] | None:
     """The left and right keys of a condition that an engine can hash: equal values, or lists that meet."""
     return one_each(term.left, term.right) if isinstance(term, exp.EQ) else overlap_pair(term)
@@ -42,12 +50,17 @@ def overlap_pair(term: Expr) -> tuple[Expr, Expr] | None:
     if function_name(term) in _OVERLAPS and len(term.expressions) == 2:
         return one_each(*term.expressions)
     if isinstance(term, exp.GT | exp.GTE) and constant(term.right) == (0 if isinstance(term, exp.GT) else 1):
-        if function_name(term.left) not in ("len", "length", "array_length") or not term.left.expressions:
-            return None
-        common = term.left.expressions[0]
-        if function_name(common) in ("list_intersect", "array_intersect") and len(common.expressions) == 2:
-            return one_each(*common.expressions)
+        return intersected(term.left)
     return None
+
+
+def intersected(size: Expr) -> tuple[Expr, Expr] | None:
+    """The left and the right list, if this is the number of items that they share."""
+    if function_name(size) not in ("len", "length", "array_length") or len(size.expressions) != 1:
+        return None
+    common = size.expressions[0]
+    is_intersection = function_name(common) in ("list_intersect", "array_intersect")
+    return one_each(*common.expressions) if is_intersection and len(common.expressions) == 2 else None
 
 
 def constant(tree: Expr) -> float | None:

@@ -60,7 +60,7 @@ def evaluate_outcome(outcome: Outcome, truth: Any = None) -> Evaluation:
 def _judged_by_entity(outcome: Outcome, truth: Entities, true: float) -> tuple[str, float]:
     """The scored candidates with `is_match`, and how many true pairs are candidates."""
     engine, prepared = outcome.engine, outcome.prepared
-    scores = _scores(outcome, Pairing.of(prepared.table))
+    scores = _scores(outcome, None)
     judged = engine.store(render("evaluate/judged", scores=scores, truth=truth.table), "judged")
     if not outcome.model.blocking:
         return judged, true
@@ -84,11 +84,12 @@ def _judged_by_label(outcome: Outcome, truth: Labels) -> tuple[str, float]:
     return judged, engine.one(f"SELECT count(*) FROM {candidates} WHERE is_match = 1")[0]
 
 
-def _scores(outcome: Outcome, pairing: Pairing) -> str:
+def _scores(outcome: Outcome, pairing: Pairing | None) -> str:
     """The weights that a threshold would meet. Under competition, those are the job's own."""
     if outcome.clustering.problem.markets:
         return outcome.clustering.edges
-    scored = weights_query(outcome.prepared.plan, outcome.model, pairing, FLOOR - TOLERANCE).sql
+    prepared, model, cut = outcome.prepared, outcome.model, FLOOR - TOLERANCE
+    scored = weights_query(prepared.plan, model, pairing or prepared.candidates(model, cut), cut).sql
     return f"(SELECT {KEY}_l AS key_l, {KEY}_r AS key_r, match_weight AS weight FROM ({scored}) AS scored)"
 
 

@@ -102,7 +102,7 @@ def _columns(given: Source, ids: list[str], several: bool) -> tuple[str, str | N
 
 
 def _coverage(originals: Originals, table: str) -> tuple[str, ...]:
-    known, rows = originals.prepared.engine.count(table), originals.prepared.rows
+    known, rows = originals.prepared.engine.count(table), originals.prepared.plan.rows
     if not known:
         raise InputError(
             "The truth gives no record an entity. Check that it has the same ids as the records."

@@ -49,7 +49,7 @@ class Originals:
     def without_model(cls, engine: Engine, sources: Sequence[Source], mode: Mode = "dedupe") -> "Originals":
         """The inputs with a prepared table of nothing but keys and ids."""
         plan = Plan(tuple(sources), mode, engine.dialect, identity(sources), (), ())
-        return cls.of(Prepared(engine, plan, engine.store(records_query(plan, [KEY, SOURCE, ID]).sql), 0))
+        return cls.of(Prepared(engine, plan, engine.store(records_query(plan, [KEY, SOURCE, ID]).sql)))
 
     @cached_property
     def columns(self) -> list[str]:

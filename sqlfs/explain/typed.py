@@ -45,4 +45,4 @@ def explain_typed(
     except EngineError as error:
         raise InputError(f"A record to explain cannot be read. {error}") from None
     refuse_long_values(engine, typed, table)
-    return explain_keys(Prepared(engine, typed, table, 1), model, [(0, 1)], records)[0, 1]
+    return explain_keys(Prepared(engine, typed, table), model, [(0, 1)], records)[0, 1]

@@ -8,12 +8,11 @@ from sqlfs.compiler.keys import Keys, block_sizes
 from sqlfs.compiler.pairs import Pairing, pairs_query
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import records_query
-from sqlfs.compiler.values import KEY, SOURCE, Read
+from sqlfs.compiler.values import KEY, SOURCE
 from sqlfs.engines import Engine
 from sqlfs.errors import LimitError
 from sqlfs.guards import limits
 from sqlfs.parts import checks
-from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import column
 
 # Where keys alone cannot give a rule's exact count, a join of up to this many pairs settles it.
@@ -42,29 +41,9 @@ class RuleCount:
         return f"{self.rule:.200}: {count}" + (f"; largest blocks {blocks}" if blocks else "")
 
 
-def possible_pairs(plan: Plan) -> int:
-    """How many pairs the plan's mode is about, before any blocking."""
-    return pairs_among([source.rows for source in plan.sources], plan.mode)
-
-
-def pairs_among(sizes: Sequence[int], mode: str) -> int:
-    every = sum(sizes) * (sum(sizes) - 1) // 2
-    return every - (sum(size * (size - 1) // 2 for size in sizes) if mode == "link" else 0)
-
-
-def has_plain_keys(plan: Plan) -> bool:
-    """Whether the joins read only columns as they are, which cost less to read again than to store."""
-    return len(plan.sources) == 1 and all(isinstance(plan.values[name], Read) for name in _key_values(plan))
-
-
 def key_table(engine: Engine, plan: Plan) -> str:
     """The records with just the values that the joins read."""
-    query = records_query(plan, dict.fromkeys([KEY, SOURCE, *_key_values(plan)]))
-    return f"({query.sql})" if has_plain_keys(plan) else engine.store(query.sql, "keys")
-
-
-def _key_values(plan: Plan) -> list[str]:
-    return sorted({name for join in plan.joins for term in join.terms for name in columns_read(term)})
+    return engine.store(records_query(plan, dict.fromkeys([KEY, SOURCE, *plan.key_values])).sql, "keys")
 
 
 def join_size(engine: Engine, plan: Plan, join: Join, records: str) -> int:
@@ -122,7 +101,7 @@ def _largest(engine: Engine, plan: Plan, join: Join, records: str, top: int) -> 
 def refuse_too_many(
     engine: Engine, plan: Plan, records: str, rules: Sequence[str], sizes: Sequence[int]
 ) -> None:
-    if min(sum(sizes), possible_pairs(plan)) <= limits.pairs:
+    if min(sum(sizes), plan.possible_pairs) <= limits.pairs:
         return
     worst = plan.joins[sizes.index(max(sizes))].rule
     remedy = "Add a key to the rule, or blank out placeholder values" if rules else "Add blocking rules"

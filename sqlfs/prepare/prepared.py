@@ -1,16 +1,16 @@
 """The prepared table: every record once, with all that a plan reads of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-
-from sqlglot import exp
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from sqlfs.compiler.build import build_plan
-from sqlfs.compiler.keys import Keys
-from sqlfs.compiler.passes import Survey
+from sqlfs.compiler.pairs import Pairing
+from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import pair_values, records_query
+from sqlfs.compiler.shortlist import Shortlist
 from sqlfs.compiler.source import Source, fold, renamed
 from sqlfs.compiler.usage import model_trees
 from sqlfs.engines import Engine
@@ -19,13 +19,16 @@ from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.spellings import settle
-from sqlfs.prepare.survey import blunt_values, measured_values
+from sqlfs.prepare.tuning import FEW_PAIRS, tuned, with_expected_pairs
 from sqlfs.sql.conditions import columns_read
 
-# Up to this many pairs, nothing is gained by counting or sorting first.
-_FEW_PAIRS = 20_000_000
-# Sorting puts a block's records side by side in memory. It pays once each is read this many times.
-_READS_TO_SORT = 8
+#: Which pairs a caller will read: all candidates, those and training's random ones, or far fewer.
+Reads = Literal["candidates", "training and candidates", "training", "few"]
+
+# Training looks at up to this many pairs, however few the candidates.
+_TRAINING_PAIRS = 1_000_000
+# An estimate is trusted if it is this many times under the limit on pairs.
+_MARGIN = 20
 
 
 @dataclass(frozen=True)
@@ -33,91 +36,78 @@ class Prepared:
     engine: Engine
     plan: Plan
     table: str
-    #: An upper bound on the number of candidate pairs.
-    candidates: int
     #: Sentences about values that could not be read.
     notes: tuple[str, ...] = ()
-    #: An upper bound on the pairs of each of the plan's joins, if there was reason to count them.
-    join_sizes: tuple[int, ...] = ()
 
-    @property
-    def rows(self) -> int:
-        return sum(source.rows for source in self.plan.sources)
+    @cached_property
+    def join_sizes(self) -> list[int]:
+        """An upper bound on the pairs of each of the plan's joins."""
+        return blocks.join_sizes(self.engine, self.plan, self.table)
 
-    @property
-    def possible_pairs(self) -> int:
-        return blocks.possible_pairs(self.plan)
+    def candidates(self, model: Spec, cut: float) -> Pairing:
+        """The pairs that blocking finds, less some that cannot reach the match weight `cut`."""
+        shortlist = Shortlist.of(self.plan, model, cut)
+        if shortlist is None:
+            return Pairing.of(self.table)
+        with self.engine.working("Finding pairs"):
+            sketches = [self.engine.store(sql, "sketch") for sql in shortlist.sketch_queries(self.table)]
+            listed = self.engine.store(shortlist.query(sketches), "shortlist")
+        self.engine.drop(*sketches)
+        return shortlist.pairing(self.table, listed)
 
 
 def plan_for(
     engine: Engine,
     sources: Sequence[Source],
     model: Spec,
-    *,
     columns: Sequence[str] = (),
     frequencies: Mapping[str, str] | None = None,
-    optimize: bool = True,
-    survey: Survey | None = None,
 ) -> tuple[Plan, list[str]]:
-    """The plan for a model on these inputs, and notes on values that could not be read."""
+    """The plain plan for a model on these inputs, and notes on values that could not be read."""
     model.mode_for(len(sources))
     sources = renamed(sources, model.rename)
     for name in input_columns(model):
         for source in sources:
             source.column(name)
     sources, notes = settle(engine, sources, model)
-    plan = build_plan(
-        model,
-        sources,
-        engine.dialect,
-        columns=columns,
-        frequencies=frequencies,
-        optimize=optimize,
-        survey=survey,
-    )
-    return plan, notes
+    return build_plan(model, sources, engine.dialect, columns, frequencies), notes
 
 
 def prepare(
     engine: Engine,
     sources: Sequence[Source],
     model: Spec,
-    *,
     columns: Sequence[str] = (),
     frequencies: Mapping[str, str] | None = None,
+    reads: Reads = "candidates",
     optimize: bool = True,
-    blocked: bool = True,
-    sampled: bool = False,
 ) -> Prepared:
-    """`blocked` says whether the caller will form all candidate pairs, to which a limit applies.
-
-    With `sampled` it will read only a few of them, which would not repay signatures or sorting.
-    """
-    survey = measured_values if sampled else partial(blunt_values, engine)
-    plan, notes = plan_for(
-        engine, sources, model, columns=columns, frequencies=frequencies, optimize=optimize, survey=survey
-    )
-    candidates, sizes = blocks.possible_pairs(plan), list[int]()
+    plan, notes = plan_for(engine, sources, model, columns, frequencies)
     with engine.working("Preparing records"):
-        # Keys that take work are counted on the prepared table, so that the work is done once.
-        must_count = blocked and candidates > min(_FEW_PAIRS, limits.pairs)
-        table = None if must_count and blocks.has_plain_keys(plan) else _stored(engine, plan)
-        if must_count:
-            keys = table or blocks.key_table(engine, plan)
-            sizes = blocks.join_sizes(engine, plan, keys)
-            blocks.refuse_too_many(engine, plan, keys, model.blocking, sizes)
-            candidates = min(sum(sizes), candidates)
-            plan = plan if sampled else replace(plan, sorted_by=_best_order(plan, sizes))
-            if table and plan.sorted_by:
-                table = engine.store(f"SELECT * FROM {keys}", "records", plan.sorted_by)
-                engine.drop(keys)
-        table = table or _stored(engine, plan)
+        if reads != "few" and plan.possible_pairs > FEW_PAIRS:
+            plan = with_expected_pairs(engine, plan)
+        if optimize:
+            plan = _optimized_for(reads, engine, plan)
+        table = engine.store(records_query(plan, pair_values(plan)).sql, "records")
+        prepared = Prepared(engine, plan, table, tuple(notes))
+        if reads != "few" and _may_pass_limit(plan):
+            blocks.refuse_too_many(engine, plan, table, model.blocking, prepared.join_sizes)
     refuse_long_values(engine, plan, table)
-    return Prepared(engine, plan, table, candidates, tuple(notes), tuple(sizes))
+    return prepared
 
 
-def _stored(engine: Engine, plan: Plan) -> str:
-    return engine.store(records_query(plan, pair_values(plan)).sql, "records")
+def _optimized_for(reads: Reads, engine: Engine, plan: Plan) -> Plan:
+    if reads in ("training", "few"):
+        return optimized(plan)
+    pairs = plan.possible_pairs if plan.expected_pairs is None else plan.expected_pairs
+    sampled = min(plan.possible_pairs, _TRAINING_PAIRS) if reads == "training and candidates" else 0
+    return tuned(engine, plan, pairs + sampled)
+
+
+def _may_pass_limit(plan: Plan) -> bool:
+    if plan.expected_pairs is not None and _MARGIN * (plan.expected_pairs + plan.rows) < limits.pairs:
+        return False
+    return plan.possible_pairs > limits.pairs
 
 
 def input_columns(model: Spec) -> list[str]:
@@ -126,11 +116,3 @@ def input_columns(model: Spec) -> list[str]:
     read += [feature.column for feature in model.all_features if hasattr(feature, "column")]
     features = {fold(feature.name) for feature in model.all_features}
     return [name for name in dict.fromkeys(read) if fold(name) not in features]
-
-
-def _best_order(plan: Plan, sizes: list[int]) -> tuple[str, ...]:
-    is_heavy = max(sizes) >= _READS_TO_SORT * sum(source.rows for source in plan.sources)
-    if not (plan.optimized and is_heavy and plan.dialect.name == "duckdb"):
-        return ()
-    keys = Keys.of(plan.joins[sizes.index(max(sizes))])
-    return tuple(right.name for _, right in keys.equal if isinstance(right, exp.Column))

@@ -9,7 +9,6 @@ from sqlfs.compiler.values import KEY
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.explain.evidence import rule_flags
 from sqlfs.explain.words import rule_title
-from sqlfs.prepare import blocks
 from sqlfs.sql.syntax import column, text
 from sqlfs.sql.template import render
 
@@ -39,9 +38,7 @@ class Candidates:
 def candidates(outcome: Outcome) -> Candidates:
     engine, prepared, model = outcome.engine, outcome.prepared, outcome.model
     plan = prepared.plan
-    most = prepared.candidates
-    if most > ALL_UP_TO and not prepared.join_sizes:
-        most = min(most, sum(blocks.join_sizes(engine, plan, prepared.table)))
+    most = min(plan.possible_pairs, sum(prepared.join_sizes))
     share = SAMPLE / most if most > ALL_UP_TO else 1
     left = prepared.table
     if share < 1:

@@ -39,7 +39,7 @@ def effects(prepared: Prepared, model: Spec) -> list[Effect]:
             records=prepared.table,
             value=quote(value),
             weight=text(on_side(weight.tree, "r")),
-            chosen=text(sampled("r", SAMPLE / max(prepared.rows, 1), salt=13)),
+            chosen=text(sampled("r", SAMPLE / max(prepared.plan.rows, 1), salt=13)),
         )
         if values := prepared.engine.fetch(sql):
             found.append(Effect(comparison.name, weight.base, [(str(term), bits) for term, bits in values]))

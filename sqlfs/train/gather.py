@@ -81,14 +81,15 @@ def sample_pairs(
         for node in tree.walk()
     )
     effort = min(1.0, 8 / (len(plan.ladders) + 4 * lists))
-    rest, rest_share = random_pairs(effort * RANDOM_PAIRS / max(prepared.possible_pairs, 1), prepared.rows)
+    rest, rest_share = random_pairs(
+        effort * RANDOM_PAIRS / max(prepared.plan.possible_pairs, 1), prepared.plan.rows
+    )
     if rest_share == 1 or not any(join.terms for join in plan.joins):
         # With no blocking, the few matches can be anywhere.
         rest = Join(-1, ())
         pairing = Pairing(table, table, joins=[rest])
         return Sample(count_patterns(prepared, fields, pairing, label), (1.0,) * (len(plan.joins) + 1))
-    sizes = prepared.join_sizes or blocks.join_sizes(prepared.engine, plan, table)
-    shares = _fair_shares(sizes, effort * candidates)
+    shares = _fair_shares(prepared.join_sizes, effort * candidates)
     if min(shares) < 1 and not all(map(_is_counted_exactly, plan.joins)):
         # Those sizes are only upper bounds, so measure the real ones on the sample.
         shares = _fair_shares(_sampled_sizes(prepared, shares), effort * candidates)

@@ -38,7 +38,7 @@ def train(
     independent: bool = False,
 ) -> ModelT:
     """The model with its parameters estimated. The prepared table must carry the `entity` column."""
-    if prepared.possible_pairs == 0:
+    if prepared.plan.possible_pairs == 0:
         raise TrainingError("There are no pairs of records to learn from. Check that the inputs have rows.")
     fields = fields_of(prepared.plan, model)
     with prepared.engine.scratch(), prepared.engine.working("Training"):
@@ -62,7 +62,7 @@ def train(
     trained = replace(
         model,
         comparisons=comparisons,
-        prior=rounded(min(max(mixture.matches, _NO_MATCHES) / prepared.possible_pairs, 0.999)),
+        prior=rounded(min(max(mixture.matches, _NO_MATCHES) / prepared.plan.possible_pairs, 0.999)),
         mode=prepared.plan.mode,
         dependence=[] if independent else dependence_terms(mixture, patterns, comparisons),
     )

@@ -132,6 +132,11 @@ class Job:
                     *tags,
                 ),
                 lenient(
+                    "len(list_intersect({}, {})) < 2",
+                    lambda x, y: None if x is None else len({*x} & {*(y or ())}) < 2,
+                    *tags[:: self.rng.choice([1, -1])],
+                ),
+                lenient(
                     "list_min(list_transform({}, lambda t: levenshtein(left(t, 9), lower({})))) <= 1",
                     lambda items, x: (
                         min(edits(t[:9], x.lower()) for t in items) <= 1 if items and x else None

@@ -6,7 +6,7 @@ import random
 import oracle
 import pytest
 from random_jobs import COLUMNS, WORDS, Job, typo
-from support import table, weights
+from support import plan_as_if, table, weights
 
 from sqlfs import Comparison, Level, Linker, Model
 
@@ -39,9 +39,11 @@ def assert_same(relation, expected, cut, details):
 
 
 def test_every_plan_agrees_with_the_oracle(con, monkeypatch, seed):
-    if seed % 2:  # Prepare the records as for a large job, which counts its pairs and sorts by a key.
-        monkeypatch.setattr("sqlfs.prepare.prepared._FEW_PAIRS", 0)
-        monkeypatch.setattr("sqlfs.prepare.prepared._READS_TO_SORT", 0)
+    plan_as_if(monkeypatch, ["sparse", "dense", "heavy"][seed % 3])
+    if seed % 2:  # With two hashes in all, keys and values collide all the time.
+        con.execute(
+            "CREATE MACRO hash(a) AS (md5_number_lower(a::TEXT) % 2) << 50, (a, b) AS 0, (a, b, c) AS 0"
+        )
     job = Job(seed)
     model, tables, rng = job.model, job.load(con), job.rng
     expected = oracle.score(model, job.terms, job.inputs)
@@ -65,7 +67,8 @@ def test_every_plan_agrees_with_the_oracle(con, monkeypatch, seed):
     assert_same(con.sql(sql), expected, cut, details)
 
 
-def test_a_one_sided_rule_does_not_vouch_for_its_mirror_image(con):
+def test_a_one_sided_rule_does_not_vouch_for_its_mirror_image(con, monkeypatch):
+    plan_as_if(monkeypatch, "dense")
     levels = [
         Level("l.a = r.b", m=0.1, u=0.8),
         Level("levenshtein(l.a, r.a) < 2", m=0.8, u=0.1),
@@ -94,7 +97,9 @@ def test_pair_counts_agree_with_the_oracle(con, seed):
         ("jaro_winkler_similarity", [">= 1", ">= 0.95", ">= 0.88", "> 0.8", ">= 0.72", ">= 0.7", ">= 0.5"]),
     ],
 )
-def test_letter_signatures_never_rule_out_a_true_level(con, function, tests):
+def test_letter_signatures_never_rule_out_a_true_level(con, monkeypatch, function, tests):
+    plan_as_if(monkeypatch, "dense")
+    monkeypatch.setattr("sqlfs.prepare.tuning._SHORT", 999)
     rng = random.Random(0)
     words = [*WORDS, "abcdefghijkl", "lkjihgfedcba", "aaaaaaab", "abcdwxyz", "abcd", "🙂a", "a%", "ab" * 40]
     for _ in range(250):

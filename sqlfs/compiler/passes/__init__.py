@@ -6,20 +6,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from sqlfs.compiler.passes.count_common_items import count_common_items
 from sqlfs.compiler.passes.hoist_one_sided import hoist_one_sided
-from sqlfs.compiler.passes.screen_levels import screen_levels
+from sqlfs.compiler.passes.read_one_rarity import read_one_rarity
 from sqlfs.compiler.passes.share_similarities import share_similarities
 from sqlfs.compiler.plan import Plan
 
-PASSES = (screen_levels, share_similarities)
-
-#: From a plan whose measures read plain values, those values that are better left without signatures.
-Survey = Callable[[Plan], frozenset[str]]
+Pass = Callable[[Plan], Plan]
 
 
-def optimized(plan: Plan, survey: Survey | None = None) -> Plan:
-    plan = hoist_one_sided(plan)
-    plan = replace(plan, unsigned=survey(plan)) if survey else plan
-    for rewrite in PASSES:
+def optimized(plan: Plan, screening: Pass = lambda plan: plan) -> Plan:
+    """`screening` is the place for `screen_levels`, which only many pairs repay."""
+    for rewrite in (count_common_items, hoist_one_sided, read_one_rarity, screening, share_similarities):
         plan = rewrite(plan)
     return replace(plan, optimized=True)

@@ -1,13 +1,14 @@
 """Drop a pair as it is formed, once cheap tests show that it cannot reach the threshold."""
 
 import math
-import operator
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlfs.compiler.cases import LevelWeight, level_weights
 from sqlfs.compiler.plan import Join, Ladder, Plan, Step
+from sqlfs.compiler.sketch import Sketch
 from sqlfs.compiler.trees import is_costly
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.syntax import Expr, call, double, parse, total
@@ -17,96 +18,122 @@ _ROUNDING = 1e-7
 # A test that moves the bound by fewer bits than this costs more than it saves.
 _WORTH_TESTING = 1.0
 _OFTEN_MISSING = 0.25
+# Chance agreements and dependence terms often lift a non-match by this many bits.
+_CLEARLY = 3.0
 
 
-def bound_weights(plan: Plan, model: Spec, cut: float, join: Join, rough: bool) -> Expr | None:
-    """A test that every pair of this join passes if its match weight is `cut` or more.
+def is_bounded(plan: Plan, cut: float) -> bool:
+    return plan.screened and math.isfinite(cut)
 
-    The rough one reads fewer values and lets more through. It goes first where pairs are most numerous.
-    """
-    if not plan.optimized or not math.isfinite(cut) or not any(map(_has_costly_level, plan.ladders)):
+
+def bound_weights(
+    plan: Plan, model: Spec, cut: float, join: Join, sketch: Sketch | None = None
+) -> Expr | None:
+    """A test that every pair of this join passes if its match weight is `cut` or more."""
+    if not is_bounded(plan, cut):
         return None
-    bonuses, ceilings = _bonuses(model), []
-    for ladder in plan.ladders:
+    needed = cut - model.prior_weight - _ROUNDING
+    ladders = _tight_enough(plan.ladders, model, needed, join) if plan.is_heavy(join) else plan.ladders
+    bonuses, ceilings = _bonuses(model, {each.name: _chances(each, model, join) for each in ladders}), []
+    for ladder in ladders:
         *by_level, if_missing = bonuses[ladder.name]
         weights = zip(level_weights(ladder, model.comparison(ladder.name)), by_level, strict=True)
         raised = [replace(weight, base=weight.base + bonus) for weight, bonus in weights]
-        steps = _roughened(ladder.steps, raised) if rough else ladder.steps
-        ceilings.append(_ceiling(replace(ladder, steps=steps), raised, if_missing, join))
-    return parse(
-        "$most >= $needed", most=total(ceilings), needed=double(cut - model.prior_weight - _ROUNDING)
-    )
+        ceilings.append(_ceiling(ladder, raised, if_missing, join, sketch))
+    return parse("$most >= $needed", most=total(ceilings), needed=double(needed))
 
 
-def _bonuses(model: Spec) -> dict[str, list[float]]:
-    """The most that dependence terms can add, charged to the levels of one comparison each; missing last.
+def _tight_enough(ladders: Sequence[Ladder], model: Spec, needed: float, join: Join) -> Sequence[Ladder]:
+    """The ladders, with as few dear screens as will rule out a typical non-match, if any will."""
 
-    A term goes to the comparison on which it raises the bound least for a typical non-match.
+    def granted(ladder: Ladder) -> float:
+        first = next(place for place, step in enumerate(ladder.steps) if _holds_throughout(step, join))
+        return max(level.weight for level in model.comparison(ladder.name).levels[first:])
+
+    def tightened(ladder: Ladder) -> Ladder:
+        return replace(ladder, steps=tuple(replace(step, screen=step.dear_screen) for step in ladder.steps))
+
+    chosen = {ladder.name: ladder for ladder in ladders}
+    for ladder in [None, *sorted(ladders, key=lambda each: granted(tightened(each)) - granted(each))]:
+        chosen |= {ladder.name: tightened(ladder)} if ladder else {}
+        bits = list(map(granted, chosen.values()))
+        # Many a pair lacks the value that would speak most against it.
+        if sum(bits) - min(*bits, 0) < needed - _CLEARLY:
+            return list(chosen.values())
+    return ladders
+
+
+def _chances(ladder: Ladder, model: Spec, join: Join) -> list[float]:
+    """Roughly how often the bound grants each level to a pair of this join; missing last."""
+    levels = zip(ladder.steps, model.comparison(ladder.name).levels, strict=True)
+    chances, left = [], 1.0
+    for step, level in levels:
+        chances.append(left if _holds_throughout(step, join) else left * (level.u or 0))
+        left -= chances[-1]
+    return [*chances, _OFTEN_MISSING]
+
+
+def _bonuses(model: Spec, chances: Mapping[str, Sequence[float]]) -> dict[str, list[float]]:
+    """Bits to add to levels, so that those of each cell of a dependence term cover its weight.
+
+    The least likely level of a cell pays, which leaves the bound low for most pairs.
     """
-    bonuses = {comparison.name: [0.0] * (len(comparison.levels) + 1) for comparison in model.comparisons}
+    bonuses = {name: [0.0] * len(each) for name, each in chances.items()}
     for term in model.dependence:
-        options = []
-        for axis, name in enumerate(term.comparisons):
-            most = [0.0] * len(bonuses[name])
-            for levels, weight in term.cells:
-                most[levels[axis]] = max(most[levels[axis]], weight)
-            chances = [*(level.u or 0 for level in model.comparison(name).levels), _OFTEN_MISSING]
-            options.append((sum(map(operator.mul, most, chances)), name, most))
-        _, name, most = min(options)
-        bonuses[name] = list(map(operator.add, bonuses[name], most))
+        paid: dict[tuple[str, int], float] = {}
+        cells = [(list(zip(term.comparisons, levels, strict=True)), weight) for levels, weight in term.cells]
+        cells.sort(key=lambda cell: -min(chances[name][level] for name, level in cell[0]))
+        for levels, weight in cells:
+            payer = min(levels, key=lambda each: chances[each[0]][each[1]])
+            paid[payer] = paid.get(payer, 0) + max(weight - sum(paid.get(each, 0) for each in levels), 0)
+        for (name, level), bits in paid.items():
+            bonuses[name][level] += bits
     return bonuses
 
 
-def _has_costly_level(ladder: Ladder) -> bool:
-    return not all(step.exact_screen for step in ladder.steps)
+def _ceiling(
+    ladder: Ladder, weights: list[LevelWeight], if_missing: float, join: Join, sketch: Sketch | None
+) -> Expr:
+    """The most that a comparison can add for a pair of this join."""
+
+    def test(step: Step) -> Expr:
+        assert step.screen is not None
+        return sketch.screen(step.screen) if sketch else step.screen.copy()
+
+    def most(start: int) -> Expr:
+        return sketch.weight(_greatest(weights[start:])) if sketch else _greatest(weights[start:])
+
+    is_cheap = not is_costly(ladder.missing)
+    missing = sketch.same(ladder.missing) if sketch else ladder.missing.copy()
+    ifs, start = [exp.If(this=missing, true=double(if_missing))] if is_cheap else [], 0
+    for place, step in enumerate(ladder.steps):
+        if _is_level(weights[start:]) or _holds_throughout(step, join):
+            break
+        if _is_covered(step, ladder.steps[place + 1 :]):
+            continue
+        granted = most(start)
+        if place > start and not _is_level(weights[start : place + 1]):
+            # Most pairs fail the loosest of several screens, and so meet no other.
+            granted = exp.Case(
+                ifs=[exp.If(this=test(ladder.steps[place - 1]), true=granted)], default=most(place)
+            )
+        ifs.append(exp.If(this=test(step), true=granted))
+        start = place + 1
+    ceiling = exp.Case(ifs=ifs, default=most(start)) if ifs else most(start)
+    return ceiling if is_cheap else call("greatest", ceiling, double(if_missing))
 
 
-def _roughened(steps: tuple[Step, ...], weights: list[LevelWeight]) -> tuple[Step, ...]:
-    """The steps with their rough screens, and with none where a signature would decide little."""
-
-    def rough(place: int, step: Step) -> Step:
-        assert step.rough_screen is not None
-        if not step.exact_screen and _is_slight(weights[place:]):
-            return replace(step, screen=exp.true(), demands={})
-        return replace(step, screen=step.rough_screen)
-
-    return tuple(rough(place, step) for place, step in enumerate(steps))
+def _holds_throughout(step: Step, join: Join) -> bool:
+    """Whether every pair of the join passes the level's screen."""
+    test = step.screen
+    is_turned = isinstance(test, exp.EQ) and test.right.eq(test.left) in join.terms
+    return test == exp.true() or test in join.terms or is_turned
 
 
 def _is_level(weights: list[LevelWeight]) -> bool:
     """Whether these levels weigh so nearly the same that telling them apart gains nothing."""
     bases = [weight.base for weight in weights]
     return all(weight.rarity is None for weight in weights) and max(bases) - min(bases) < _WORTH_TESTING
-
-
-def _ceiling(ladder: Ladder, weights: list[LevelWeight], if_missing: float, join: Join) -> Expr:
-    """The most that a comparison can add for a pair of this join."""
-    missing_is_cheap = not is_costly(ladder.missing)
-    ifs = [exp.If(this=ladder.missing.copy(), true=double(if_missing))] if missing_is_cheap else []
-    start = 0
-    for place, step in enumerate(ladder.steps):
-        assert step.screen is not None
-        if _is_level(weights[start:]):
-            most = _greatest(weights[start:])
-            break
-        if _is_covered(step, ladder.steps[place + 1 :]) and not _is_slight(weights[place + 1 :]):
-            continue
-        most = _greatest(weights[start : place + 1] if step.exact_screen else weights[start:])
-        if _holds_throughout(step.screen, join):
-            break
-        ifs.append(exp.If(this=step.screen.copy(), true=most))
-        start = place + 1
-    ceiling = exp.Case(ifs=ifs, default=most) if ifs else most
-    return ceiling if missing_is_cheap else call("greatest", ceiling, double(if_missing))
-
-
-def _holds_throughout(test: Expr, join: Join) -> bool:
-    is_turned = isinstance(test, exp.EQ) and test.right.eq(test.left) in join.terms
-    return test == exp.true() or test in join.terms or is_turned
-
-
-def _is_slight(weights: list[LevelWeight]) -> bool:
-    return all(weight.rarity is None and weight.base < _WORTH_TESTING for weight in weights)
 
 
 def _is_covered(step: Step, later: tuple[Step, ...]) -> bool:

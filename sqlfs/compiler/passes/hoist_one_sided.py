@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlfs.compiler.plan import Join, Plan
+from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.trees import is_fallible, key_pair
 from sqlfs.compiler.values import Values
 from sqlfs.sql.conditions import columns_read, on_side, sides_read
@@ -30,7 +30,7 @@ def hoist_one_sided(plan: Plan) -> Plan:
         return hoist(rewrite(term, lambda node: _value(node, values) if node in movable else None))
 
     ladders = tuple(ladder.rewritten(hoist) for ladder in plan.ladders)
-    joins = tuple(Join(join.rule, tuple(map(hoist_term, join.terms))) for join in plan.joins)
+    joins = tuple(replace(join, terms=tuple(map(hoist_term, join.terms))) for join in plan.joins)
     return replace(plan, values=values, ladders=ladders, joins=joins)
 
 

@@ -11,33 +11,30 @@ from sqlfs.compiler.values import Values
 from sqlfs.sql.syntax import Expr, all_of, any_of, operands, text
 
 
-def screen_levels(plan: Plan) -> Plan:
-    values = Values(plan.values)
+def screen_levels(plan: Plan, blunt: frozenset[str] = frozenset()) -> Plan:
+    plan, values = replace(plan, screened=True, blunt=blunt), Values(plan.values)
 
-    def screen(test: Expr, rough: bool) -> Expr:
+    def screen(test: Expr, is_dear: bool) -> Expr:
         test = test.unnest()
         if not is_costly(test):
             return test
         if isinstance(test, exp.And):
-            return all_of(
-                part
-                for part in (screen(each, rough) for each in operands(test, exp.And))
-                if part != exp.true()
-            )
+            parts = [screen(part, is_dear) for part in operands(test, exp.And)]
+            return all_of(part for part in parts if part != exp.true())
         if isinstance(test, exp.Or):
-            parts = [screen(part, rough) for part in operands(test, exp.Or)]
+            parts = [screen(part, is_dear) for part in operands(test, exp.Or)]
             return exp.true() if exp.true() in parts else any_of(parts)
-        wanted = demand(test, plan)
-        return exp.true() if wanted is None else may_meet(wanted, values, plan.dialect, rough)
+        if (wanted := demand(test)) is None:
+            return exp.true()
+        return may_meet(wanted, values, plan) or (test if is_dear else exp.true())
 
     def screened(step: Step) -> Step:
-        parts = [demand(part, plan) for part in operands(step.condition, exp.And)]
+        parts = list(map(demand, operands(step.condition, exp.And)))
         demands = {text(wanted.measure): wanted.looseness for wanted in parts if wanted}
         return replace(
             step,
-            screen=screen(step.condition, rough=False),
-            rough_screen=screen(step.condition, rough=True),
-            exact_screen=not is_costly(step.condition),
+            screen=screen(step.condition, is_dear=False),
+            dear_screen=screen(step.condition, is_dear=True),
             demands=demands if len(demands) == len(parts) else {},
         )
 

@@ -74,13 +74,10 @@ def _uses(plan: Plan) -> dict[str, list[_Use]]:
 def _skipping_hopeless(uses: list[_Use], values: Values, plan: Plan) -> Expr:
     """The measure, or a value that fails every test of it when the signatures show that it would."""
     measure = uses[0].measure.copy()
-    demands = [wanted for use in uses if (wanted := demand(use.measure.parent, plan))]
+    demands = [wanted for use in uses if (wanted := demand(use.measure.parent))]
     if len(demands) < len(uses):
         return measure
     loosest = max(demands, key=lambda wanted: wanted.looseness)
-    return parse(
-        "CASE WHEN NOT $hope THEN $failing ELSE $x END",
-        hope=may_meet(loosest, values, plan.dialect),
-        failing=loosest.failing_value,
-        x=measure,
-    )
+    if (hope := may_meet(loosest, values, plan)) is None:
+        return measure
+    return parse("CASE WHEN NOT $hope THEN $no ELSE $x END", hope=hope, no=loosest.failing_value, x=measure)

@@ -12,8 +12,7 @@ from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.primitives import has_letters, letters
 from sqlfs.compiler.trees import DISTANCES, SIMILARITIES, constant, one_each
 from sqlfs.compiler.values import Values
-from sqlfs.dialects import Dialect
-from sqlfs.sql.syntax import Expr, column, double, function_name, parse
+from sqlfs.sql.syntax import Expr, all_of, column, double, function_name, parse
 
 # In DuckDB shares are single precision, which halves the bytes that each pair carries.
 _ROUNDING = 1e-4
@@ -40,9 +39,9 @@ class Demand:
         return exp.convert(int(self.limit) + 1) if self.is_distance else double(self.limit - 1)
 
 
-def demand(test: Expr | None, plan: Plan) -> Demand | None:
-    """Read a test such as `levenshtein(l.a, r.a) <= 2`, if signatures can speak to it."""
-    if not isinstance(test, exp.LT | exp.LTE | exp.GT | exp.GTE) or not has_letters(plan.dialect):
+def demand(test: Expr | None) -> Demand | None:
+    """Read a test such as `levenshtein(l.a, r.a) <= 2`."""
+    if not isinstance(test, exp.LT | exp.LTE | exp.GT | exp.GTE):
         return None
     measure, bound, at_most = test.left, test.right, isinstance(test, exp.LT | exp.LTE)
     if constant(measure) is not None:
@@ -60,11 +59,18 @@ def demand(test: Expr | None, plan: Plan) -> Demand | None:
         or not one_each(*strings)
     ):
         return None
-    return None if any(each.name in plan.unsigned for each in strings) else Demand(measure, limit)
+    return Demand(measure, limit)
 
 
-def may_meet(wanted: Demand, values: Values, dialect: Dialect, rough: bool = False) -> Expr:
-    """A test that holds whenever the demand is met, and is NULL exactly when the measure is."""
+def may_meet(wanted: Demand, values: Values, plan: Plan) -> Expr | None:
+    """A test that holds whenever the demand is met, and is NULL exactly when the measure is.
+
+    None if no signature would be worth its cost.
+    """
+    dialect = plan.dialect
+    is_blunt = not wanted.is_distance and any(each.name in plan.blunt for each in wanted.measure.expressions)
+    if is_blunt or not plan.screened or not has_letters(dialect):
+        return None
 
     def each(kind: str, tree: str) -> dict[str, Expr]:
         found: dict[str, Expr] = {}
@@ -78,7 +84,8 @@ def may_meet(wanted: Demand, values: Values, dialect: Dialect, rough: bool = Fal
     only_a = parse("bit_count($a_letters & ~$b_letters)", **masks)
     only_b = parse("bit_count($b_letters & ~$a_letters)", **masks)
     if wanted.is_distance:
-        return parse(f"$a <= {int(wanted.limit)} AND $b <= {int(wanted.limit)}", a=only_a, b=only_b)
+        gap = parse("abs($a_length - $b_length)", **each("length", "CAST(length($x) AS INTEGER)"))
+        return all_of(edits <= int(wanted.limit) for edits in (only_a, only_b, gap))
 
     # Jaro is at most 1 - lost / 3, where lost adds up the share of each string that cannot match.
     real = "FLOAT" if dialect.name == "duckdb" else "DOUBLE"
@@ -89,8 +96,6 @@ def may_meet(wanted: Demand, values: Values, dialect: Dialect, rough: bool = Fal
         return plain
     # Winkler closes up to 40% of the gap to 1, but only above 0.7 and after a common first letter.
     least_jaro = max(0.7, (wanted.limit - 0.4) / 0.6)
-    if rough:
-        return parse("$lost <= $most", lost=lost, most=_most_lost(least_jaro, real))
     return parse(
         "$plain OR ($a_initial = $b_initial AND $lost <= $most)",
         plain=plain,

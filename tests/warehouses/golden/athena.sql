@@ -16,14 +16,22 @@ WITH "sqlfs_inputs" AS (
     SELECT
       "name" AS "term",
       COUNT(*) AS "records"
-    FROM "sqlfs_inputs"
+    FROM (
+      SELECT
+        CASE WHEN CAST("name" AS VARCHAR) >= '!' AND CAST("name" AS VARCHAR) < '~' OR regexp_like(CAST("name" AS VARCHAR), U&'[^\+000009-\+00000D \+0000A0\+002000-\+00200B\+00202F\+003000\+00FEFF]') THEN "name" END AS "name"
+      FROM "crm"."people"
+    ) AS "sqlfs_keys"
     WHERE "name" IS NOT NULL
     GROUP BY "name"
   ) AS c
   CROSS JOIN (
     SELECT
       COUNT("name") AS "total"
-    FROM "sqlfs_inputs"
+    FROM (
+      SELECT
+        CASE WHEN CAST("name" AS VARCHAR) >= '!' AND CAST("name" AS VARCHAR) < '~' OR regexp_like(CAST("name" AS VARCHAR), U&'[^\+000009-\+00000D \+0000A0\+002000-\+00200B\+00202F\+003000\+00FEFF]') THEN "name" END AS "name"
+      FROM "crm"."people"
+    ) AS "sqlfs_keys"
   ) AS t
 ),
 "sqlfs_name_rarity" AS (
@@ -72,7 +80,6 @@ WITH "sqlfs_inputs" AS (
     l."name" AS "name_l",
     r."name" AS "name_r",
     l."name_rarity" AS "name_rarity_l",
-    r."name_rarity" AS "name_rarity_r",
     l."name_letters" AS "name_letters_l",
     r."name_letters" AS "name_letters_r",
     l."name_share" AS "name_share_l",
@@ -87,7 +94,7 @@ WITH "sqlfs_inputs" AS (
   JOIN "sqlfs_records" AS r
     ON l."name" = r."name"
   WHERE l."rec_key" < r."rec_key"
-    AND NOT (CASE WHEN l."name" IS NULL OR r."name" IS NULL THEN 0.0e0 ELSE 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN r."name_rarity" IS NOT NULL AND is_nan(l."name_rarity") THEN NOT is_nan(r."name_rarity") ELSE r."name_rarity" < l."name_rarity" END OR l."name_rarity" IS NULL THEN r."name_rarity" ELSE l."name_rarity" END - 5.169925001442312e0, 0.0e0) END + CASE
+    AND NOT (CASE WHEN l."name" IS NULL OR r."name" IS NULL THEN 0.0e0 ELSE CASE WHEN NOT (4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END END + CASE
     WHEN l."born" IS NULL OR r."born" IS NULL THEN 0.0e0
     WHEN ABS(l."born_epoch" - r."born_epoch") <= 86400.0e0 THEN 2.584962500721156e0
     ELSE -1.415037499278844e0
@@ -99,7 +106,6 @@ WITH "sqlfs_inputs" AS (
     l."name" AS "name_l",
     r."name" AS "name_r",
     l."name_rarity" AS "name_rarity_l",
-    r."name_rarity" AS "name_rarity_r",
     l."name_letters" AS "name_letters_l",
     r."name_letters" AS "name_letters_r",
     l."name_share" AS "name_share_l",
@@ -117,7 +123,7 @@ WITH "sqlfs_inputs" AS (
     AND NOT COALESCE(l."name" = r."name", FALSE)
     AND NOT (CASE
     WHEN l."name" IS NULL OR r."name" IS NULL THEN 0.0e0
-    WHEN l."name" = r."name" THEN 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN r."name_rarity" IS NOT NULL AND is_nan(l."name_rarity") THEN NOT is_nan(r."name_rarity") ELSE r."name_rarity" < l."name_rarity" END OR l."name_rarity" IS NULL THEN r."name_rarity" ELSE l."name_rarity" END - 5.169925001442312e0, 0.0e0)
+    WHEN l."name" = r."name" THEN CASE WHEN NOT (4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END
     WHEN CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.3001e0 OR l."name_initial" = r."name_initial" AND CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.5001e0 THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
@@ -132,7 +138,7 @@ WITH "sqlfs_inputs" AS (
     "rec_id_r",
     CASE
       WHEN "name_l" IS NULL OR "name_r" IS NULL THEN 0.0e0 /* missing */
-      WHEN "name_l" = "name_r" THEN 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN "name_rarity_r" IS NOT NULL AND is_nan("name_rarity_l") THEN NOT is_nan("name_rarity_r") ELSE "name_rarity_r" < "name_rarity_l" END OR "name_rarity_l" IS NULL THEN "name_rarity_r" ELSE "name_rarity_l" END - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
+      WHEN "name_l" = "name_r" THEN 4.169925001442312e0 + COALESCE("name_rarity_l" - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
       WHEN NOT (CASE WHEN NOT (CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.3001e0 OR "name_initial_l" = "name_initial_r" AND CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.5001e0) THEN -0.09999999999999998e0 ELSE transform(ARRAY[CASE WHEN "name_l" IS NOT NULL AND "name_r" IS NOT NULL THEN transform(ARRAY[CAST("name_l" AS VARCHAR)], v8_ -> transform(ARRAY[CAST("name_r" AS VARCHAR)], v9_ -> transform(ARRAY[LENGTH(v9_)], v10_ -> transform(ARRAY[CASE WHEN 0 > (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 OR ((CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1) IS NULL THEN 0 ELSE (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 END], v11_ -> transform(ARRAY[reduce(CASE WHEN 1 < (LENGTH(v8_) + 1) THEN sequence(1, (LENGTH(v8_) + 1) - 1) WHEN 1 >= (LENGTH(v8_) + 1) THEN ARRAY[] END, v9_, (v12_, v13_) -> transform(ARRAY[transform(ARRAY[STRPOS(SUBSTR(v12_, CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END), SUBSTR(v8_, v13_, 1))], v14_ -> CASE WHEN v14_ > 0 THEN v14_ + CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END - 1 ELSE 0 END)[1]], v15_ -> CASE WHEN v15_ > 0 AND v15_ <= v10_ AND v15_ <= v13_ + v11_ THEN ((SUBSTR(v12_, 1, v15_ - 1) || U&'\+00FFFF') || SUBSTR(v12_, v15_ + 1)) || SUBSTR(v8_, v13_, 1) ELSE v12_ END)[1], v16_ -> v16_)], v17_ -> transform(ARRAY[LENGTH(v17_) - v10_], v18_ -> CASE WHEN v18_ = 0 THEN 0.0e0 ELSE (CAST(v18_ AS DOUBLE) / CAST(LENGTH(v8_) AS DOUBLE) + CAST(v18_ AS DOUBLE) / CAST(v10_ AS DOUBLE) + CAST(v18_ - (transform(ARRAY[filter(CASE WHEN 1 < (v10_ + 1) THEN sequence(1, (v10_ + 1) - 1) WHEN 1 >= (v10_ + 1) THEN ARRAY[] END, v19_ -> SUBSTR(v17_, v19_, 1) = U&'\+00FFFF')], v20_ -> cardinality(filter(CASE WHEN 1 < (v18_ + 1) THEN sequence(1, (v18_ + 1) - 1) WHEN 1 >= (v18_ + 1) THEN ARRAY[] END, v21_ -> SUBSTR(v9_, element_at(v20_, v21_), 1) <> SUBSTR(v17_, v10_ + v21_, 1))))[1] / 2) AS DOUBLE) / CAST(v18_ AS DOUBLE)) / 3.0e0 END)[1])[1])[1])[1])[1])[1] END], v22_ -> CASE WHEN v22_ > 0.7e0 THEN v22_ + CASE WHEN SUBSTR("name_l", 1, 1) <> SUBSTR("name_r", 1, 1) THEN 0.0e0 WHEN SUBSTR("name_l", 1, 2) <> SUBSTR("name_r", 1, 2) THEN 1.0e0 WHEN SUBSTR("name_l", 1, 3) <> SUBSTR("name_r", 1, 3) THEN 2.0e0 WHEN SUBSTR("name_l", 1, 4) <> SUBSTR("name_r", 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v22_) ELSE v22_ END)[1] END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS "weight_0", /* name */

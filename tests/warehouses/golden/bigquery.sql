@@ -38,14 +38,22 @@ WITH `sqlfs_inputs` AS (
     SELECT
       `name` AS `term`,
       COUNT(*) AS `records`
-    FROM `sqlfs_inputs`
+    FROM (
+      SELECT
+        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR REGEXP_CONTAINS(CAST(`name` AS STRING), '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
+      FROM `crm`.`people`
+    ) AS `sqlfs_keys`
     WHERE `name` IS NOT NULL
     GROUP BY `name`
   ) AS c
   CROSS JOIN (
     SELECT
       COUNT(`name`) AS `total`
-    FROM `sqlfs_inputs`
+    FROM (
+      SELECT
+        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR REGEXP_CONTAINS(CAST(`name` AS STRING), '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
+      FROM `crm`.`people`
+    ) AS `sqlfs_keys`
   ) AS t
 ),
 `sqlfs_name_rarity` AS (
@@ -94,7 +102,6 @@ WITH `sqlfs_inputs` AS (
     l.`name` AS `name_l`,
     r.`name` AS `name_r`,
     l.`name_rarity` AS `name_rarity_l`,
-    r.`name_rarity` AS `name_rarity_r`,
     l.`name_letters` AS `name_letters_l`,
     r.`name_letters` AS `name_letters_r`,
     l.`name_share` AS `name_share_l`,
@@ -109,7 +116,7 @@ WITH `sqlfs_inputs` AS (
   JOIN `sqlfs_records` AS r
     ON l.`name` = r.`name`
   WHERE l.`rec_key` < r.`rec_key`
-    AND NOT (CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN r.`name_rarity` IS NOT NULL AND IS_NAN(l.`name_rarity`) THEN NOT IS_NAN(r.`name_rarity`) ELSE r.`name_rarity` < l.`name_rarity` END OR l.`name_rarity` IS NULL THEN r.`name_rarity` ELSE l.`name_rarity` END - 5.169925001442312e0, 0.0e0) END + CASE
+    AND NOT (CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE CASE WHEN NOT (4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END END + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
     WHEN ABS(l.`born_epoch` - r.`born_epoch`) <= 86400.0e0 THEN 2.584962500721156e0
     ELSE -1.415037499278844e0
@@ -121,7 +128,6 @@ WITH `sqlfs_inputs` AS (
     l.`name` AS `name_l`,
     r.`name` AS `name_r`,
     l.`name_rarity` AS `name_rarity_l`,
-    r.`name_rarity` AS `name_rarity_r`,
     l.`name_letters` AS `name_letters_l`,
     r.`name_letters` AS `name_letters_r`,
     l.`name_share` AS `name_share_l`,
@@ -139,7 +145,7 @@ WITH `sqlfs_inputs` AS (
     AND NOT COALESCE(l.`name` = r.`name`, FALSE)
     AND NOT (CASE
     WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0
-    WHEN l.`name` = r.`name` THEN 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN r.`name_rarity` IS NOT NULL AND IS_NAN(l.`name_rarity`) THEN NOT IS_NAN(r.`name_rarity`) ELSE r.`name_rarity` < l.`name_rarity` END OR l.`name_rarity` IS NULL THEN r.`name_rarity` ELSE l.`name_rarity` END - 5.169925001442312e0, 0.0e0)
+    WHEN l.`name` = r.`name` THEN CASE WHEN NOT (4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END
     WHEN CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.3001e0 OR l.`name_initial` = r.`name_initial` AND CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.5001e0 THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
@@ -154,7 +160,7 @@ WITH `sqlfs_inputs` AS (
     `rec_id_r`,
     CASE
       WHEN `name_l` IS NULL OR `name_r` IS NULL THEN 0.0e0 /* missing */
-      WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(CASE WHEN CASE WHEN `name_rarity_r` IS NOT NULL AND IS_NAN(`name_rarity_l`) THEN NOT IS_NAN(`name_rarity_r`) ELSE `name_rarity_r` < `name_rarity_l` END OR `name_rarity_l` IS NULL THEN `name_rarity_r` ELSE `name_rarity_l` END - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
+      WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(`name_rarity_l` - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
       WHEN NOT (CASE WHEN NOT (CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.3001e0 OR `name_initial_l` = `name_initial_r` AND CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.5001e0) THEN -0.09999999999999998e0 ELSE sqlfs_jaro_winkler_similarity(`name_l`, `name_r`) END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS `weight_0`, /* name */

@@ -1,4 +1,4 @@
-WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALANCE */ * FROM (SELECT inline(array(struct(*))) FROM (
+WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
   SELECT
     `id` AS `rec_key`,
     0 AS `rec_source`,
@@ -6,7 +6,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR (CAST(`name` AS STRING) RLIKE '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`,
     CASE WHEN CAST(`Born` AS STRING) >= '!' AND CAST(`Born` AS STRING) < '~' OR (CAST(`Born` AS STRING) RLIKE '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `Born` END AS `born`
   FROM `crm`.`people`
-)))),
+)),
 `sqlfs_name_rarity_counts` AS (
   SELECT
     c.`term`,
@@ -16,14 +16,22 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     SELECT
       `name` AS `term`,
       CAST(COUNT(*) AS BIGINT) AS `records`
-    FROM `sqlfs_inputs`
+    FROM (SELECT inline(array(struct(*))) FROM (
+      SELECT
+        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR (CAST(`name` AS STRING) RLIKE '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
+      FROM `crm`.`people`
+    )) AS `sqlfs_keys`
     WHERE `name` IS NOT NULL
     GROUP BY `name`
   ) AS c
   CROSS JOIN (
     SELECT
       CAST(COUNT(`name`) AS BIGINT) AS `total`
-    FROM `sqlfs_inputs`
+    FROM (SELECT inline(array(struct(*))) FROM (
+      SELECT
+        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR (CAST(`name` AS STRING) RLIKE '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
+      FROM `crm`.`people`
+    )) AS `sqlfs_keys`
   ) AS t
 ),
 `sqlfs_name_rarity` AS (SELECT inline(array(struct(*))) FROM (
@@ -72,7 +80,6 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     l.`name` AS `name_l`,
     r.`name` AS `name_r`,
     l.`name_rarity` AS `name_rarity_l`,
-    r.`name_rarity` AS `name_rarity_r`,
     l.`name_letters` AS `name_letters_l`,
     r.`name_letters` AS `name_letters_r`,
     l.`name_share` AS `name_share_l`,
@@ -87,7 +94,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
   JOIN `sqlfs_records` AS r
     ON l.`name` = r.`name`
   WHERE l.`rec_key` < r.`rec_key`
-    AND ((CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE 4.169925001442312e0 + COALESCE(LEAST(l.`name_rarity`, r.`name_rarity`) - 5.169925001442312e0, 0.0e0) END + CASE
+    AND ((CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE GREATEST(0.5849625007211563e0, 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0)) END + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
     WHEN ABS(l.`born_epoch` - r.`born_epoch`) <= 86400.0e0 THEN 2.584962500721156e0
     ELSE -1.415037499278844e0
@@ -99,7 +106,6 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     l.`name` AS `name_l`,
     r.`name` AS `name_r`,
     l.`name_rarity` AS `name_rarity_l`,
-    r.`name_rarity` AS `name_rarity_r`,
     l.`name_letters` AS `name_letters_l`,
     r.`name_letters` AS `name_letters_r`,
     l.`name_share` AS `name_share_l`,
@@ -117,7 +123,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     AND NOT COALESCE(l.`name` = r.`name`, FALSE)
     AND ((CASE
     WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0
-    WHEN l.`name` = r.`name` THEN 4.169925001442312e0 + COALESCE(LEAST(l.`name_rarity`, r.`name_rarity`) - 5.169925001442312e0, 0.0e0)
+    WHEN l.`name` = r.`name` THEN GREATEST(0.5849625007211563e0, 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0))
     WHEN CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.3001e0 OR l.`name_initial` = r.`name_initial` AND CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.5001e0 THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
@@ -132,7 +138,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALAN
     `rec_id_r`,
     CASE
       WHEN `name_l` IS NULL OR `name_r` IS NULL THEN 0.0e0 /* missing */
-      WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(LEAST(`name_rarity_l`, `name_rarity_r`) - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
+      WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(`name_rarity_l` - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
       WHEN CASE WHEN NOT (CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.3001e0 OR `name_initial_l` = `name_initial_r` AND CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.5001e0) THEN -0.09999999999999998e0 ELSE transform(array(aggregate(sequence(1, greatest(length(`name_l`), 1)), `name_r`, (v8_s, v8_i) -> IF(locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)) BETWEEN 1 AND least(v8_i + greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), length(`name_r`)), concat(overlay(v8_s, '\uffff', locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)), 1), substr(`name_l`, v8_i, 1)), v8_s), v8_s -> CASE WHEN `name_l` IS NULL THEN CAST(NULL AS DOUBLE) WHEN length(v8_s) = length(`name_r`) THEN 0e0 ELSE (CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_l`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_r`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) - shiftright(size(filter(filter(split(`name_r`, ''), (v8_c, v8_k) -> substr(v8_s, v8_k + 1, 1) = '\uffff'), (v8_c, v8_k) -> v8_c <> substr(v8_s, length(`name_r`) + v8_k + 1, 1))), 1) AS DOUBLE) / CAST(length(v8_s) - length(`name_r`) AS DOUBLE) ) / 3e0 END)), v9_ -> CASE WHEN v9_ > 0.7e0 THEN v9_ + CASE WHEN SUBSTR(`name_l`, 1, 1) <> SUBSTR(`name_r`, 1, 1) THEN 0.0e0 WHEN SUBSTR(`name_l`, 1, 2) <> SUBSTR(`name_r`, 1, 2) THEN 1.0e0 WHEN SUBSTR(`name_l`, 1, 3) <> SUBSTR(`name_r`, 1, 3) THEN 2.0e0 WHEN SUBSTR(`name_l`, 1, 4) <> SUBSTR(`name_r`, 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v9_) ELSE v9_ END)[0] END >= 0.9e0 THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS `weight_0`, /* name */

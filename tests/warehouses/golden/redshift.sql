@@ -16,14 +16,22 @@ WITH "sqlfs_inputs" AS (
     SELECT
       "name" AS "term",
       COUNT(*) AS "records"
-    FROM "sqlfs_inputs"
+    FROM (
+      SELECT
+        CASE WHEN CAST("name" AS VARCHAR(MAX)) >= '!' AND CAST("name" AS VARCHAR(MAX)) < '~' OR (REGEXP_INSTR(CAST("name" AS VARCHAR(MAX)), '[^\011-\015   -​ 　﻿]', 1, 1, 0, 'p') > 0) THEN "name" END AS "name"
+      FROM "crm"."people"
+    ) AS "sqlfs_keys"
     WHERE "name" IS NOT NULL
     GROUP BY "name"
   ) AS c
   CROSS JOIN (
     SELECT
       COUNT("name") AS "total"
-    FROM "sqlfs_inputs"
+    FROM (
+      SELECT
+        CASE WHEN CAST("name" AS VARCHAR(MAX)) >= '!' AND CAST("name" AS VARCHAR(MAX)) < '~' OR (REGEXP_INSTR(CAST("name" AS VARCHAR(MAX)), '[^\011-\015   -​ 　﻿]', 1, 1, 0, 'p') > 0) THEN "name" END AS "name"
+      FROM "crm"."people"
+    ) AS "sqlfs_keys"
   ) AS t
 ),
 "sqlfs_name_rarity" AS (
@@ -66,7 +74,6 @@ WITH "sqlfs_inputs" AS (
     l."name" AS "name_l",
     r."name" AS "name_r",
     l."name_rarity" AS "name_rarity_l",
-    r."name_rarity" AS "name_rarity_r",
     l."name_left" AS "name_left_l",
     r."name_left" AS "name_left_r",
     l."born" AS "born_l",
@@ -77,6 +84,11 @@ WITH "sqlfs_inputs" AS (
   JOIN "sqlfs_records" AS r
     ON l."name" = r."name"
   WHERE l."rec_key" < r."rec_key"
+    AND CASE WHEN l."name" IS NULL OR r."name" IS NULL THEN '0.0'::FLOAT8 ELSE GREATEST('0.5849625007211563'::FLOAT8, '4.169925001442312'::FLOAT8 + COALESCE(l."name_rarity" - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8)) END + CASE
+    WHEN l."born" IS NULL OR r."born" IS NULL THEN '0.0'::FLOAT8
+    WHEN ABS(l."born_epoch" - r."born_epoch") <= '86400.0'::FLOAT8 THEN '2.584962500721156'::FLOAT8
+    ELSE '-1.415037499278844'::FLOAT8
+  END >= '3.4594315176372974'::FLOAT8
   UNION ALL
   SELECT
     l."rec_id" AS "rec_id_l",
@@ -84,7 +96,6 @@ WITH "sqlfs_inputs" AS (
     l."name" AS "name_l",
     r."name" AS "name_r",
     l."name_rarity" AS "name_rarity_l",
-    r."name_rarity" AS "name_rarity_r",
     l."name_left" AS "name_left_l",
     r."name_left" AS "name_left_r",
     l."born" AS "born_l",
@@ -96,6 +107,16 @@ WITH "sqlfs_inputs" AS (
     ON l."born" = r."born"
   WHERE l."rec_key" < r."rec_key"
     AND NOT COALESCE(l."name" = r."name", FALSE)
+    AND CASE
+    WHEN l."name" IS NULL OR r."name" IS NULL THEN '0.0'::FLOAT8
+    WHEN l."name" = r."name" THEN GREATEST('0.5849625007211563'::FLOAT8, '4.169925001442312'::FLOAT8 + COALESCE(l."name_rarity" - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8))
+    WHEN l."name_left" = r."name_left" THEN '0.5849625007211563'::FLOAT8
+    ELSE '-2.169925001442312'::FLOAT8
+  END + CASE
+    WHEN l."born" IS NULL OR r."born" IS NULL THEN '0.0'::FLOAT8
+    WHEN ABS(l."born_epoch" - r."born_epoch") <= '86400.0'::FLOAT8 THEN '2.584962500721156'::FLOAT8
+    ELSE '-1.415037499278844'::FLOAT8
+  END >= '3.4594315176372974'::FLOAT8
 ),
 "sqlfs_compared" AS (
   SELECT
@@ -103,7 +124,7 @@ WITH "sqlfs_inputs" AS (
     "rec_id_r",
     CASE
       WHEN "name_l" IS NULL OR "name_r" IS NULL THEN '0.0'::FLOAT8 /* missing */
-      WHEN "name_l" = "name_r" THEN '4.169925001442312'::FLOAT8 + COALESCE(LEAST("name_rarity_l", "name_rarity_r") - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8) /* l.name = r.name: m = 0.5, u = 0.0277778 */
+      WHEN "name_l" = "name_r" THEN '4.169925001442312'::FLOAT8 + COALESCE("name_rarity_l" - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8) /* l.name = r.name: m = 0.5, u = 0.0277778 */
       WHEN "name_left_l" = "name_left_r" THEN '0.5849625007211563'::FLOAT8 /* left(l.name, 3) = left(r.name, 3): m = 0.333333, u = 0.222222 */
       ELSE '-2.169925001442312'::FLOAT8 /* anything else: m = 0.166667, u = 0.75 */
     END AS "weight_0", /* name */

@@ -1,0 +1,80 @@
+"""A narrow copy of the prepared records, with hashes in place of the values that are tested for equality.
+
+Equal values have equal hashes, so a test on the sketch passes every pair that the test on the records does.
+"""
+
+from collections.abc import Iterable
+
+from sqlglot import exp
+
+from sqlfs.compiler.plan import Join
+from sqlfs.compiler.trees import equated
+from sqlfs.compiler.values import Formula, Values
+from sqlfs.sql.conditions import columns_read, on_side, sides_read
+from sqlfs.sql.syntax import Expr, all_of, call, column, operands, parse, quote, rewrite, text
+from sqlfs.sql.template import render
+
+
+class Sketch:
+    """Restates tests for the sketch, and gathers the columns that they need."""
+
+    def __init__(self, values: Values) -> None:
+        self._stored, self._values = values, Values(values)
+
+    def join(self, join: Join) -> Join:
+        """The join with all its equalities as one key."""
+        names = [name for term in join.terms if (name := equated(term))]
+        rest = [term for term in join.terms if not equated(term)]
+        return Join(join.rule, (*([self._equal(self.key(names))] if names else []), *rest))
+
+    def key(self, names: Iterable[str]) -> str:
+        values = [column(name) for name in names]
+        present = all_of(value.is_(exp.null()).not_() for value in values)
+        tree = parse("CASE WHEN $present THEN $hash END", present=present, hash=call("hash", *values))
+        return self._values.formula("key", tree)
+
+    def screen(self, test: Expr) -> Expr:
+        """A test that holds whenever this one does."""
+        test = test.unnest()
+        for connector, combine in ((exp.And, exp.and_), (exp.Or, exp.or_)):
+            if isinstance(test, connector):
+                return combine(*map(self.screen, operands(test, connector)))
+        name = equated(test)
+        return self._equal(self._print(name)) if name else self.same(test)
+
+    def same(self, tree: Expr) -> Expr:
+        """An expression with the same value as this one."""
+
+        def narrowed(node: Expr) -> Expr | None:
+            if (
+                isinstance(node, exp.Is)
+                and isinstance(node.this, exp.Column)
+                and node.expression == exp.null()
+            ):
+                return column(self._print(node.this.name), node.this.table).is_(exp.null())
+            return None
+
+        return rewrite(tree, narrowed)
+
+    def weight(self, tree: Expr) -> Expr:
+        """A weight, which is worked out for each record if it depends on only one."""
+        if sides_read(tree) != {"l"}:
+            return tree
+        return column(self._values.formula("weight", on_side(tree, None)), "l")
+
+    def query(self, records: str, trees: Iterable[Expr], where: Expr | None) -> str:
+        """Select all that these trees read."""
+        columns = {}
+        for name in sorted({name for tree in trees for name in columns_read(tree)}):
+            value = self._values[name]
+            columns[name] = (
+                value.sql if isinstance(value, Formula) and name not in self._stored else quote(name)
+            )
+        return render("pairs/project", columns=columns, source=records, where=where and text(where))
+
+    def _print(self, name: str) -> str:
+        short = "CASE WHEN $x IS NOT NULL THEN CAST(hash($x) >> 49 AS SMALLINT) END"
+        return self._values.formula(f"{name}_print", parse(short, x=column(name)))
+
+    def _equal(self, name: str) -> Expr:
+        return column(name, "l").eq(column(name, "r"))

@@ -1,0 +1,82 @@
+"""Give a plan as much optimisation as its pairs will repay. Only speed depends on these choices."""
+
+import math
+from dataclasses import dataclass, replace
+from statistics import mean
+
+from sqlfs.compiler.keys import block_sizes
+from sqlfs.compiler.passes import optimized
+from sqlfs.compiler.passes.screen_levels import screen_levels
+from sqlfs.compiler.plan import Plan
+from sqlfs.compiler.primitives import quick_hash
+from sqlfs.compiler.records import Query, records_query
+from sqlfs.compiler.source import Source
+from sqlfs.compiler.values import SOURCE, Joined
+from sqlfs.engines import Engine
+from sqlfs.sql.syntax import column, text
+from sqlfs.sql.template import render
+
+#: Under this many pairs, the optimiser takes longer than it saves.
+FEW_PAIRS = 50_000
+# Signatures and bounds pay once the pairs compare this many characters of a value for each record.
+_CHARACTERS_TO_SCREEN = 30
+# A join with one pair for each record shows this many pairs in the sample.
+_SAMPLED_PAIRS = 400
+_LOOKED_AT = 500
+# Longer values share most of their letters by chance, and so do values that are mostly digits.
+_SHORT, _MOSTLY_DIGITS = 13, 0.6
+
+
+@dataclass(frozen=True)
+class _Typical:
+    length: float
+    digits: float
+
+    @property
+    def is_blunt(self) -> bool:
+        return self.length > _SHORT or self.digits > _MOSTLY_DIGITS * self.length
+
+
+def with_expected_pairs(engine: Engine, plan: Plan) -> Plan:
+    """Size the joins on a sample, unless their keys draw on all records, as rare tokens do."""
+    if any(isinstance(plan.values[name], Joined) for name in plan.values.needed_for(plan.key_values)):
+        return plan
+    one_in = max(math.isqrt(plan.rows // _SAMPLED_PAIRS), 1)
+    sample = replace(plan, sources=tuple(_sample(engine, source, one_in) for source in plan.sources))
+    keys = records_query(sample, dict.fromkeys([SOURCE, *plan.key_values]))
+    counts = render("pairs/join_sizes", joins=[block_sizes(plan, join, "sqlfs_keys") for join in plan.joins])
+    found = dict(engine.fetch(Query({**keys.ctes, "sqlfs_keys": keys.select}, counts).sql))
+    joins = (replace(join, expected=int(found[n] or 0) * one_in**2) for n, join in enumerate(plan.joins))
+    return replace(plan, joins=tuple(joins))
+
+
+def _sample(engine: Engine, source: Source, one_in: int) -> Source:
+    drawn = f"{text(quick_hash(column(source.id), engine.dialect))} % {one_in} = 0"
+    return replace(source, table=f"(SELECT * FROM {source.table} AS t WHERE {drawn}) AS few")
+
+
+def tuned(engine: Engine, plan: Plan, pairs: int) -> Plan:
+    if pairs < FEW_PAIRS:
+        return plan
+
+    def screened_if_worthwhile(plan: Plan) -> Plan:
+        typical = _typical_values(engine, plan)
+        length = mean([max(each.length, 10) for each in typical.values()] or [10])
+        if pairs * length < _CHARACTERS_TO_SCREEN * plan.rows:
+            return plan
+        return screen_levels(plan, frozenset(name for name, each in typical.items() if each.is_blunt))
+
+    return optimized(plan, screened_if_worthwhile)
+
+
+def _typical_values(engine: Engine, plan: Plan) -> dict[str, _Typical]:
+    names = sorted(plan.measured_values())
+    if not names:
+        return {}
+    few = (
+        replace(each, table=f"(SELECT * FROM {each.table} AS t LIMIT {_LOOKED_AT}) AS few")
+        for each in plan.sources
+    )
+    records = records_query(replace(plan, sources=tuple(few)), names).sql
+    means = [float(each or 0) for each in engine.one(render("prepare/letters", names=names, records=records))]
+    return dict(zip(names, map(_Typical, means[::2], means[1::2]), strict=True))
