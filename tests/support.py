@@ -52,8 +52,7 @@ def run(*arguments, **options):
 
 def plan_as_if(monkeypatch, job):
     """Make small inputs get the plan of a large job: "sparse", "dense" or "heavy"."""
-    for module in ("prepared", "tuning"):
-        monkeypatch.setattr(f"sqlfs.prepare.{module}.FEW_PAIRS", -1)
+    monkeypatch.setattr("sqlfs.prepare.tuning._FEW_PAIRS", -1)
     monkeypatch.setattr("sqlfs.prepare.tuning._CHARACTERS_TO_SCREEN", 1e99 if job == "sparse" else 0)
     monkeypatch.setattr("sqlfs.compiler.plan._HEAVY", -1 if job == "heavy" else 1e99)
     if job == "heavy":  # Letters are taken to say little of a similarity, which is then worked out early.

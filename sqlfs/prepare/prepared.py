@@ -19,7 +19,7 @@ from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.spellings import settle
-from sqlfs.prepare.tuning import FEW_PAIRS, tuned, with_expected_pairs
+from sqlfs.prepare.tuning import likely_pairs, tuned, with_expected_pairs
 from sqlfs.sql.conditions import columns_read
 
 #: Which pairs a caller will read: all candidates, those and training's random ones, or far fewer.
@@ -84,7 +84,7 @@ def prepare(
 ) -> Prepared:
     plan, notes = plan_for(engine, sources, model, columns, frequencies)
     with engine.working("Preparing records"):
-        if reads != "few" and plan.possible_pairs > FEW_PAIRS:
+        if reads != "few":
             plan = with_expected_pairs(engine, plan)
         if optimize:
             plan = _optimized_for(reads, engine, plan)
@@ -99,9 +99,8 @@ def prepare(
 def _optimized_for(reads: Reads, engine: Engine, plan: Plan) -> Plan:
     if reads in ("training", "few"):
         return optimized(plan)
-    pairs = plan.possible_pairs if plan.expected_pairs is None else plan.expected_pairs
     sampled = min(plan.possible_pairs, _TRAINING_PAIRS) if reads == "training and candidates" else 0
-    return tuned(engine, plan, pairs + sampled)
+    return tuned(engine, plan, likely_pairs(plan) + sampled)
 
 
 def _may_pass_limit(plan: Plan) -> bool:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from statistics import mean
 
-from sqlfs.compiler.keys import block_sizes
+from sqlfs.compiler.keys import Keys, block_sizes
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.passes.screen_levels import screen_levels
 from sqlfs.compiler.plan import Plan
@@ -16,8 +16,10 @@ from sqlfs.engines import Engine
 from sqlfs.sql.syntax import column, text
 from sqlfs.sql.template import render
 
-#: Under this many pairs, the optimiser takes longer than it saves.
-FEW_PAIRS = 50_000
+# Under this many pairs, the optimiser takes longer than it saves.
+_FEW_PAIRS = 50_000
+# Keys seldom let through more than this share of all pairs.
+_SELDOM_PASSED = 0.05
 # Signatures and bounds pay once the pairs compare this many characters of a value for each record.
 _CHARACTERS_TO_SCREEN = 30
 # A join with one pair for each record shows this many pairs in the sample.
@@ -37,15 +39,22 @@ class _Typical:
         return self.length > _SHORT or self.digits > _MOSTLY_DIGITS * self.length
 
 
+def likely_pairs(plan: Plan) -> float:
+    if plan.expected_pairs is not None:
+        return plan.expected_pairs
+    return plan.possible_pairs * (_SELDOM_PASSED if all(Keys.of(join).count for join in plan.joins) else 1)
+
+
 def with_expected_pairs(engine: Engine, plan: Plan) -> Plan:
-    """Size the joins on a sample, unless their keys draw on all records, as rare tokens do."""
-    if any(isinstance(plan.values[name], Joined) for name in plan.values.needed_for(plan.key_values)):
+    """Size the joins on a sample, unless they are surely small or, like rare tokens, draw on all records."""
+    keys = (plan.values[name] for name in plan.values.needed_for(plan.key_values))
+    if likely_pairs(plan) < _FEW_PAIRS or any(isinstance(key, Joined) for key in keys):
         return plan
     one_in = max(math.isqrt(plan.rows // _SAMPLED_PAIRS), 1)
     sample = replace(plan, sources=tuple(_sample(engine, source, one_in) for source in plan.sources))
-    keys = records_query(sample, dict.fromkeys([SOURCE, *plan.key_values]))
+    few = records_query(sample, dict.fromkeys([SOURCE, *plan.key_values]))
     counts = render("pairs/join_sizes", joins=[block_sizes(plan, join, "sqlfs_keys") for join in plan.joins])
-    found = dict(engine.fetch(Query({**keys.ctes, "sqlfs_keys": keys.select}, counts).sql))
+    found = dict(engine.fetch(Query({**few.ctes, "sqlfs_keys": few.select}, counts).sql))
     joins = (replace(join, expected=int(found[n] or 0) * one_in**2) for n, join in enumerate(plan.joins))
     return replace(plan, joins=tuple(joins))
 
@@ -55,8 +64,8 @@ def _sample(engine: Engine, source: Source, one_in: int) -> Source:
     return replace(source, table=f"(SELECT * FROM {source.table} AS t WHERE {drawn}) AS few")
 
 
-def tuned(engine: Engine, plan: Plan, pairs: int) -> Plan:
-    if pairs < FEW_PAIRS:
+def tuned(engine: Engine, plan: Plan, pairs: float) -> Plan:
+    if pairs < _FEW_PAIRS:
         return plan
 
     def screened_if_worthwhile(plan: Plan) -> Plan:

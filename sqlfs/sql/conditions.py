@@ -44,15 +44,25 @@ def known_functions() -> frozenset[str]:
 
 
 def condition(sql: str) -> Expr:
-    """The tree of an expression over a pair, in which every column is `l.name` or `r.name`."""
-    tree = scalar(sql)
-    for found in tree.find_all(exp.Column):
-        if found.table.lower() not in SIDES:
-            name = text(found.this)
-            raise ModelError(f"{_excerpt(sql)} reads {text(found)}. Say which record: l.{name} or r.{name}.")
-    return rewrite(
-        tree, lambda node: column(node.name, node.table.lower()) if isinstance(node, exp.Column) else None
-    )
+    """The tree of an expression over a pair, in which every column is `l.name` or `r.name`.
+
+    All callers share it, so it must be copied before it is changed or made part of another.
+    """
+    _refuse_odd_text(sql)
+    return _sided(sql, limits.nesting)
+
+
+@lru_cache(maxsize=4096)
+def _sided(sql: str, nesting: int) -> Expr:
+    def sided(node: Expr) -> Expr | None:
+        if not isinstance(node, exp.Column):
+            return None
+        if node.table.lower() not in SIDES:
+            name = text(node.this)
+            raise ModelError(f"{_excerpt(sql)} reads {text(node)}. Say which record: l.{name} or r.{name}.")
+        return column(node.name, node.table.lower())
+
+    return rewrite(_checked(sql, nesting), sided)
 
 
 def record_expression(sql: str) -> Expr:
@@ -66,6 +76,11 @@ def record_expression(sql: str) -> Expr:
 
 def scalar(sql: str) -> Expr:
     """The tree of one deterministic scalar expression, whatever its columns are called."""
+    _refuse_odd_text(sql)
+    return _checked(sql, limits.nesting).copy()
+
+
+def _refuse_odd_text(sql: str) -> None:
     if not isinstance(sql, str):
         raise ModelError(f"A condition is SQL text, such as 'l.name = r.name', not {sql!r:.60}.")
     if len(sql) > limits.condition_length:
@@ -73,7 +88,6 @@ def scalar(sql: str) -> Expr:
             f"{_excerpt(sql)} has {len(sql):,} characters, over the limit of {limits.condition_length:,}. "
             "Shorten it, or raise sqlfs.limits.condition_length."
         )
-    return _checked(sql, limits.nesting).copy()
 
 
 @lru_cache(maxsize=4096)
