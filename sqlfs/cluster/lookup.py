@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.keys import Keys
-from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import pair_values, records_query, statistics_queries
@@ -22,7 +22,7 @@ from sqlfs.errors import EngineError, InputError, suggest
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.sql.conditions import columns_read
-from sqlfs.sql.syntax import column, quote
+from sqlfs.sql.syntax import quote
 from sqlfs.sql.template import render
 from sqlfs.weights import weight_to_probability
 
@@ -36,8 +36,7 @@ def store_statistics(engine: Engine, plan: Plan) -> dict[str, str]:
 
 def candidates(plan: Plan, pairings: Sequence[Pairing]) -> str:
     """A query for `key_l` and `key_r`. For a few records, joins that also score take too long to plan."""
-    keys = {f"key_{side}": column(KEY, side) for side in "lr"}
-    return render("cluster/found", searches=[pairs_query(plan, each, keys).sql for each in pairings])
+    return render("cluster/found", searches=[pair_keys(plan, each) for each in pairings])
 
 
 def _search(prepared: Prepared, join: Join) -> Pairing:

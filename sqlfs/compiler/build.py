@@ -18,7 +18,7 @@ from sqlfs.sql.conditions import columns_read, condition, mirrored, on_side
 from sqlfs.sql.syntax import Expr, any_of, call, column, function_name, operands, text
 
 _COMMUTATIVE = frozenset(
-    "damerau_levenshtein greatest hamming jaccard least levenshtein list_has_any list_intersect".split()  # noqa: SIM905
+    "damerau_levenshtein greatest hamming jaccard least levenshtein list_has_any".split()  # noqa: SIM905
 )
 
 

@@ -15,7 +15,7 @@ from sqlfs.compiler.passes.screen_levels import screen_levels
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import Query, pair_values, records_query
 from sqlfs.compiler.scoring import scoring_query
-from sqlfs.compiler.shortlist import Shortlist
+from sqlfs.compiler.shortlist import Shortlist, repays_shortlist
 from sqlfs.compiler.source import Source, fold, per_input, source_names
 from sqlfs.compiler.usage import model_trees
 from sqlfs.dialects import Dialect, Translation, dialect_named, translate
@@ -79,7 +79,8 @@ def scoring_sql(
 def _whole_query(plan: Plan, model: Spec, cut: float, details: bool) -> Query:
     records = records_query(plan, pair_values(plan))
     ctes, pairing = {**records.ctes, "sqlfs_records": records.select}, Pairing.of("sqlfs_records")
-    if shortlist := Shortlist.of(plan, model, cut):
+    if repays_shortlist(plan, cut):
+        shortlist = Shortlist(plan, model, cut)
         queries = shortlist.sketch_queries("sqlfs_records")
         sketches = {f"sqlfs_sketch_{number}": sql for number, sql in enumerate(queries, 1)}
         ctes |= {**sketches, "sqlfs_shortlist": shortlist.query(list(sketches))}

@@ -31,6 +31,8 @@ class Pairing:
     samples: Sequence[Expr] = ()
     #: For each join, a cheap test that rules out some of its pairs.
     bounds: Sequence[Expr | None] = ()
+    #: Whether each join leaves out the pairs of those before it.
+    exclusive: bool = True
 
     @classmethod
     def of(cls, records: str, given: str | None = None) -> "Pairing":
@@ -61,6 +63,11 @@ def pairs_query(plan: Plan, pairing: Pairing, columns: Mapping[str, Expr]) -> Qu
     return Query(ctes, project(columns, source))
 
 
+def pair_keys(plan: Plan, pairing: Pairing) -> str:
+    """Select `key_l` and `key_r`."""
+    return pairs_query(plan, pairing, {f"key_{side}": column(KEY, side) for side in "lr"}).sql
+
+
 def project(columns: Mapping[str, Expr], source: str, where: Expr | None = None) -> str:
     """A SELECT from a table of pairs, in which `l.x` goes by the name `x_l`."""
     spelled = {name: text(_flat(tree)) for name, tree in columns.items()}
@@ -82,7 +89,7 @@ def _branches(plan: Plan, pairing: Pairing) -> list[_Branch]:
     branches, unclaimed = list[_Branch](), list[str]()
     for place, join in enumerate(plan.joins if pairing.joins is None else pairing.joins):
         keys = Keys.of(Join(join.rule, (*join.terms, *pairing.samples[place : place + 1])))
-        tests = [" AND ".join(unclaimed)] if unclaimed else []
+        tests = [" AND ".join(unclaimed)] if unclaimed and pairing.exclusive else []
         tests += map(text, filter(None, pairing.bounds[place : place + 1]))
         branches.append(_branch(plan, pairing, keys, tests))
         unclaimed.append(text(exp.not_(call("coalesce", join.condition, exp.false()))))

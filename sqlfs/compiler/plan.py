@@ -46,6 +46,8 @@ class Ladder:
     name: str
     missing: Expr
     steps: tuple[Step, ...]
+    #: A value whose equality is the top level, if the comparison is missing just when that value is.
+    value: str | None = None
 
     def rewritten(self, rewrite: Rewrite) -> "Ladder":
         steps = tuple(replace(step, condition=rewrite(step.condition)) for step in self.steps)
@@ -88,12 +90,15 @@ class Plan:
 
     def trees(self) -> Iterator[Expr]:
         """Every expression that is evaluated on pairs."""
+        yield from self.comparing()
+        for join in self.joins:
+            yield from join.terms
+
+    def comparing(self) -> Iterator[Expr]:
         for ladder in self.ladders:
             yield ladder.missing
             for step in ladder.steps:
                 yield from (tree for tree in (step.condition, step.screen, step.dear_screen) if tree)
-        for join in self.joins:
-            yield from join.terms
         yield from self.shared.values()
 
     def measures(self) -> Iterator[Expr]:

@@ -41,17 +41,18 @@ def records_query(plan: Plan, wanted: Iterable[str], statistics: Mapping[str, st
     wanted = list(wanted)
     names = plan.values.needed_for(wanted)
     reads = {name: value for name in names if isinstance(value := plan.values[name], Read)}
-    waves = _waves(plan.values, names)
     # Sort as soon as the keys exist, while rows are still narrow. Later steps keep the order.
     keys = plan.sorted_by if set(plan.sorted_by) <= set(names) and len(wanted) > 1 else ()
+    waves = _waves(plan.values, names, keys)
     sort_at = max((n for n, wave in enumerate([list(reads), *waves]) if set(wave) & set(keys)), default=None)
     order = {sort_at: keys}
     ctes = {"sqlfs_inputs": render("records/inputs", sources=plan.sources, reads=reads, order=order.get(0))}
     by_window = statistics is None and _has_too_many_stages(plan)
-    riders = _riders(plan.values, names) if plan.optimized and statistics is None and not by_window else {}
+    may_ride = plan.optimized and statistics is None and not by_window
     previous, passed_on = "sqlfs_inputs", list(reads)
     for number, wave in enumerate(waves, 1):
         computed, joins = {}, {}
+        riders = _riders(plan.values, wave) if may_ride else {}
         for name in wave:
             value = plan.values[name]
             if isinstance(value, Formula) and name not in riders:
@@ -137,12 +138,23 @@ def _riders(values: Values, names: list[str]) -> dict[str, str]:
     }
 
 
-def _waves(values: Values, names: list[str]) -> list[list[str]]:
+def _waves(values: Values, names: list[str], first: Iterable[str]) -> list[list[str]]:
     """Group values so that each group reads only earlier ones."""
-    depth: dict[str, int] = {}
-    for name in names:
-        needs = values[name].needs
-        depth[name] = 0 if isinstance(values[name], Read) else 1 + max((depth[n] for n in needs), default=0)
+
+    def depths(least: Mapping[str, int]) -> dict[str, int]:
+        depth: dict[str, int] = {}
+        for name in names:
+            after = 1 + max((depth[need] for need in values[name].needs), default=0)
+            depth[name] = 0 if isinstance(values[name], Read) else max(after, least.get(name, 0))
+        return depth
+
+    # A wave that joins has to hold the records until it has counted them. So joins share one wave where
+    # they can, and whatever they do not need comes later.
+    joined = [name for name in names if isinstance(values[name], Joined)]
+    early = set(values.needed_for([*first, *(need for name in joined for need in values[name].needs)]))
+    soonest = depths({})
+    last = max((soonest[name] for name in joined), default=0)
+    depth = depths({name: last for name in names if name not in early})
     return [[n for n in names if depth[n] == wave] for wave in range(1, max(depth.values()) + 1)]
 
 

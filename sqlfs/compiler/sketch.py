@@ -14,6 +14,9 @@ from sqlfs.sql.conditions import columns_read, on_side, sides_read
 from sqlfs.sql.syntax import Expr, all_of, call, column, operands, parse, quote, rewrite, text
 from sqlfs.sql.template import render
 
+# All pairs of records can collide on a key, but only candidates on a level, so those need fewer bits.
+_KEY, _PRINT = "CAST($hash >> 33 AS INTEGER)", "CAST($hash >> 49 AS SMALLINT)"
+
 
 class Sketch:
     """Restates tests for the sketch, and gathers the columns that they need."""
@@ -25,13 +28,7 @@ class Sketch:
         """The join with all its equalities as one key."""
         names = [name for term in join.terms if (name := equated(term))]
         rest = [term for term in join.terms if not equated(term)]
-        return Join(join.rule, (*([self._equal(self.key(names))] if names else []), *rest))
-
-    def key(self, names: Iterable[str]) -> str:
-        values = [column(name) for name in names]
-        present = all_of(value.is_(exp.null()).not_() for value in values)
-        tree = parse("CASE WHEN $present THEN $hash END", present=present, hash=call("hash", *values))
-        return self._values.formula("key", tree)
+        return Join(join.rule, (*([_equal(self._hash(names, _KEY))] if names else []), *rest))
 
     def screen(self, test: Expr) -> Expr:
         """A test that holds whenever this one does."""
@@ -40,7 +37,7 @@ class Sketch:
             if isinstance(test, connector):
                 return combine(*map(self.screen, operands(test, connector)))
         name = equated(test)
-        return self._equal(self._print(name)) if name else self.same(test)
+        return _equal(self._hash([name], _PRINT)) if name else self.same(test)
 
     def same(self, tree: Expr) -> Expr:
         """An expression with the same value as this one."""
@@ -51,7 +48,7 @@ class Sketch:
                 and isinstance(node.this, exp.Column)
                 and node.expression == exp.null()
             ):
-                return column(self._print(node.this.name), node.this.table).is_(exp.null())
+                return column(self._hash([node.this.name], _PRINT), node.this.table).is_(exp.null())
             return None
 
         return rewrite(tree, narrowed)
@@ -72,9 +69,12 @@ class Sketch:
             )
         return render("pairs/project", columns=columns, source=records, where=where and text(where))
 
-    def _print(self, name: str) -> str:
-        short = "CASE WHEN $x IS NOT NULL THEN CAST(hash($x) >> 49 AS SMALLINT) END"
-        return self._values.formula(f"{name}_print", parse(short, x=column(name)))
+    def _hash(self, names: list[str], shortened: str) -> str:
+        values = list(map(column, names))
+        present = all_of(value.is_(exp.null()).not_() for value in values)
+        tree = parse(f"CASE WHEN $present THEN {shortened} END", present=present, hash=call("hash", *values))
+        return self._values.formula(f"{names[0]}_hash", tree)
 
-    def _equal(self, name: str) -> Expr:
-        return column(name, "l").eq(column(name, "r"))
+
+def _equal(name: str) -> Expr:
+    return column(name, "l").eq(column(name, "r"))

@@ -108,6 +108,6 @@ def is_null_on_null(tree: Expr) -> bool:
         return True
     if function_name(tree) in _STRICT_FUNCTIONS:
         return bool(tree.expressions) and is_null_on_null(tree.expressions[0])
-    if isinstance(tree, exp.Add | exp.Sub | exp.Mul | exp.Div):
+    if isinstance(tree, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.DPipe):
         return is_null_on_null(tree.left) or is_null_on_null(tree.right)
     return isinstance(tree, exp.Cast | exp.Paren | exp.Substring | exp.Trim) and is_null_on_null(tree.this)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.pairs import Pairing, pair_keys, pairs_query
 from sqlfs.compiler.scoring import weights_query
 from sqlfs.compiler.source import fold
 from sqlfs.compiler.values import KEY
@@ -69,7 +69,7 @@ def _judged_by_entity(outcome: Outcome, truth: Entities, true: float) -> tuple[s
     # With the entity as one more key, the joins form only true pairs that are also candidates.
     same = column("rec_entity", "l").eq(column("rec_entity", "r"))
     pairing = Pairing(records, records, samples=[same] * len(prepared.plan.joins))
-    return judged, engine.count(f"({pairs_query(prepared.plan, pairing, {'key_l': column(KEY, 'l')}).sql})")
+    return judged, engine.count(f"({pair_keys(prepared.plan, pairing)})")
 
 
 def _judged_by_label(outcome: Outcome, truth: Labels) -> tuple[str, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlfs.compiler.keys import Keys, block_sizes
-from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import records_query
 from sqlfs.compiler.values import KEY, SOURCE
@@ -13,7 +13,6 @@ from sqlfs.engines import Engine
 from sqlfs.errors import LimitError
 from sqlfs.guards import limits
 from sqlfs.parts import checks
-from sqlfs.sql.syntax import column
 
 # Where keys alone cannot give a rule's exact count, a join of up to this many pairs settles it.
 _WORTH_JOINING = 5_000_000
@@ -87,8 +86,7 @@ def _is_exact(keys: Keys, plan: Plan) -> bool:
 
 
 def _joined(engine: Engine, plan: Plan, joins: Iterable[Join], records: str) -> int:
-    pairs = pairs_query(plan, Pairing(records, records, joins=list(joins)), {"key_l": column(KEY, "l")})
-    return engine.count(f"({pairs.sql})")
+    return engine.count(f"({pair_keys(plan, Pairing(records, records, joins=list(joins)))})")
 
 
 def _largest(engine: Engine, plan: Plan, join: Join, records: str, top: int) -> list[Block]:

@@ -10,7 +10,7 @@ from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import pair_values, records_query
-from sqlfs.compiler.shortlist import Shortlist
+from sqlfs.compiler.shortlist import Shortlist, repays_shortlist
 from sqlfs.compiler.source import Source, fold, renamed
 from sqlfs.compiler.usage import model_trees
 from sqlfs.engines import Engine
@@ -46,9 +46,9 @@ class Prepared:
 
     def candidates(self, model: Spec, cut: float) -> Pairing:
         """The pairs that blocking finds, less some that cannot reach the match weight `cut`."""
-        shortlist = Shortlist.of(self.plan, model, cut)
-        if shortlist is None:
+        if not repays_shortlist(self.plan, cut):
             return Pairing.of(self.table)
+        shortlist = Shortlist(self.plan, model, cut)
         with self.engine.working("Finding pairs"):
             sketches = [self.engine.store(sql, "sketch") for sql in shortlist.sketch_queries(self.table)]
             listed = self.engine.store(shortlist.query(sketches), "shortlist")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlglot import exp
 
 from sqlfs.compiler.keys import Keys
-from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.pairs import Pairing, pair_keys, pairs_query
 from sqlfs.compiler.plan import Join, Ladder
 from sqlfs.compiler.sampling import random_pairs, sampled
 from sqlfs.compiler.trees import key_pair
@@ -94,7 +94,11 @@ def sample_pairs(
         # Those sizes are only upper bounds, so measure the real ones on the sample.
         shares = _fair_shares(_sampled_sizes(prepared, shares), effort * candidates)
     pairing = Pairing(table, table, joins=[*plan.joins, rest], samples=_samples(shares))
-    return Sample(count_patterns(prepared, fields, pairing, label), (*shares, rest_share))
+    with prepared.engine.scratch():
+        # With the keys first, whole records are read twice and not twice for each join.
+        listed = prepared.engine.store(pair_keys(plan, pairing), "sampled")
+        counts = count_patterns(prepared, fields, Pairing.of(table, listed), label)
+    return Sample(counts, (*shares, rest_share))
 
 
 def _is_counted_exactly(join: Join) -> bool:
@@ -110,12 +114,7 @@ def _sampled_sizes(prepared: Prepared, shares: Sequence[float]) -> list[int]:
     sizes = []
     for join, sample, share in zip(prepared.plan.joins, _samples(shares), shares, strict=True):
         pairing = Pairing(prepared.table, prepared.table, joins=[join], samples=[sample])
-        sizes.append(
-            round(
-                prepared.engine.count(f"({pairs_query(prepared.plan, pairing, {'one': exp.convert(1)}).sql})")
-                / share
-            )
-        )
+        sizes.append(round(prepared.engine.count(f"({pair_keys(prepared.plan, pairing)})") / share))
     return sizes
 
 

@@ -109,6 +109,7 @@ class Job:
                 strict("{} = {}", operator.eq, *self.texts(name)),
                 strict("{} <> {}", operator.ne, *self.texts(name)),
                 strict("contains({}, {})", operator.contains, *self.texts(name)),
+                strict("starts_with({}, {})", str.startswith, *self.texts(name)),
                 strict("abs({} - {}) <= 1", lambda x, y: abs(x - y) <= 1, *numbers),
                 strict("{} + 1 = {}", lambda x, y: x + 1 == y, *numbers),
                 strict("{} < {}", operator.lt, *numbers),

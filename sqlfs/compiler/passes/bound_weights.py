@@ -21,6 +21,9 @@ _OFTEN_MISSING = 0.25
 # Chance agreements and dependence terms often lift a non-match by this many bits.
 _CLEARLY = 3.0
 
+#: A test, or None for the last branch, and the weight that it grants.
+_Branch = tuple[Expr | None, Expr]
+
 
 def is_bounded(plan: Plan, cut: float) -> bool:
     return plan.screened and math.isfinite(cut)
@@ -95,7 +98,22 @@ def _ceiling(
     ladder: Ladder, weights: list[LevelWeight], if_missing: float, join: Join, sketch: Sketch | None
 ) -> Expr:
     """The most that a comparison can add for a pair of this join."""
+    branches = _branches(ladder.steps, weights, join, sketch)
+    if is_costly(ladder.missing):
+        return call("greatest", _first_of(branches), double(if_missing))
+    (top, granted), *lower = branches
+    if ladder.value is not None and lower and isinstance(top, exp.EQ):
+        # Most candidates differ, which one test can tell.
+        return _first_of(
+            [(top.left.neq(top.right), _first_of(lower)), (top, granted), (None, double(if_missing))]
+        )
+    missing = sketch.same(ladder.missing) if sketch else ladder.missing.copy()
+    return _first_of([(missing, double(if_missing)), *branches])
 
+
+def _branches(
+    steps: Sequence[Step], weights: list[LevelWeight], join: Join, sketch: Sketch | None
+) -> list[_Branch]:
     def test(step: Step) -> Expr:
         assert step.screen is not None
         return sketch.screen(step.screen) if sketch else step.screen.copy()
@@ -103,24 +121,25 @@ def _ceiling(
     def most(start: int) -> Expr:
         return sketch.weight(_greatest(weights[start:])) if sketch else _greatest(weights[start:])
 
-    is_cheap = not is_costly(ladder.missing)
-    missing = sketch.same(ladder.missing) if sketch else ladder.missing.copy()
-    ifs, start = [exp.If(this=missing, true=double(if_missing))] if is_cheap else [], 0
-    for place, step in enumerate(ladder.steps):
+    branches, start = list[_Branch](), 0
+    for place, step in enumerate(steps):
         if _is_level(weights[start:]) or _holds_throughout(step, join):
             break
-        if _is_covered(step, ladder.steps[place + 1 :]):
+        if _is_covered(step, steps[place + 1]):
             continue
         granted = most(start)
         if place > start and not _is_level(weights[start : place + 1]):
             # Most pairs fail the loosest of several screens, and so meet no other.
-            granted = exp.Case(
-                ifs=[exp.If(this=test(ladder.steps[place - 1]), true=granted)], default=most(place)
-            )
-        ifs.append(exp.If(this=test(step), true=granted))
+            granted = _first_of([(test(steps[place - 1]), granted), (None, most(place))])
+        branches.append((test(step), granted))
         start = place + 1
-    ceiling = exp.Case(ifs=ifs, default=most(start)) if ifs else most(start)
-    return ceiling if is_cheap else call("greatest", ceiling, double(if_missing))
+    return [*branches, (None, most(start))]
+
+
+def _first_of(branches: Sequence[_Branch]) -> Expr:
+    *tested, (_, otherwise) = branches
+    ifs = [exp.If(this=test, true=value) for test, value in tested]
+    return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
 
 
 def _holds_throughout(step: Step, join: Join) -> bool:
@@ -136,9 +155,9 @@ def _is_level(weights: list[LevelWeight]) -> bool:
     return all(weight.rarity is None for weight in weights) and max(bases) - min(bases) < _WORTH_TESTING
 
 
-def _is_covered(step: Step, later: tuple[Step, ...]) -> bool:
+def _is_covered(step: Step, following: Step) -> bool:
     """Whether the next level's screen lets through all that this one's does, so that one test serves both."""
-    looser = later[0].demands if later else {}
+    looser = following.demands
     return bool(looser) and all(step.demands.get(key, math.inf) <= limit for key, limit in looser.items())
 
 

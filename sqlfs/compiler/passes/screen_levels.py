@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlfs.compiler.passes.signatures import demand, may_meet
+from sqlfs.compiler.passes.signatures import demand, may_hold, may_meet
 from sqlfs.compiler.plan import Plan, Step
 from sqlfs.compiler.trees import is_costly
 from sqlfs.compiler.values import Values
@@ -16,8 +16,8 @@ def screen_levels(plan: Plan, blunt: frozenset[str] = frozenset()) -> Plan:
 
     def screen(test: Expr, is_dear: bool) -> Expr:
         test = test.unnest()
-        if not is_costly(test):
-            return test
+        if (has_letters := may_hold(test, values, plan)) is not None:
+            return has_letters
         if isinstance(test, exp.And):
             parts = [screen(part, is_dear) for part in operands(test, exp.And)]
             return all_of(part for part in parts if part != exp.true())
@@ -25,7 +25,7 @@ def screen_levels(plan: Plan, blunt: frozenset[str] = frozenset()) -> Plan:
             parts = [screen(part, is_dear) for part in operands(test, exp.Or)]
             return exp.true() if exp.true() in parts else any_of(parts)
         if (wanted := demand(test)) is None:
-            return exp.true()
+            return exp.true() if is_costly(test) else test
         return may_meet(wanted, values, plan) or (test if is_dear else exp.true())
 
     def screened(step: Step) -> Step:

@@ -5,6 +5,7 @@ letters in a few nanoseconds.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from sqlglot import exp
 
@@ -12,10 +13,13 @@ from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.primitives import has_letters, letters
 from sqlfs.compiler.trees import DISTANCES, SIMILARITIES, constant, one_each
 from sqlfs.compiler.values import Values
+from sqlfs.dialects import Dialect
+from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import Expr, all_of, column, double, function_name, parse
 
 # In DuckDB shares are single precision, which halves the bytes that each pair carries.
 _ROUNDING = 1e-4
+_PARTS = ("contains", "ends_with", "starts_with")
 
 
 @dataclass(frozen=True)
@@ -46,20 +50,10 @@ def demand(test: Expr | None) -> Demand | None:
     measure, bound, at_most = test.left, test.right, isinstance(test, exp.LT | exp.LTE)
     if constant(measure) is not None:
         measure, bound, at_most = bound, measure, not at_most
-    limit, strings = constant(bound), measure.expressions
-    if (
-        limit is None
-        or not 0 <= limit < 64
-        or function_name(measure) not in (DISTANCES if at_most else SIMILARITIES)
-    ):
+    limit, kinds = constant(bound), DISTANCES if at_most else SIMILARITIES
+    if limit is None or not 0 <= limit < 64 or function_name(measure) not in kinds:
         return None
-    if (
-        len(strings) != 2
-        or not all(isinstance(each, exp.Column) for each in strings)
-        or not one_each(*strings)
-    ):
-        return None
-    return Demand(measure, limit)
+    return Demand(measure, limit) if _compares_values(measure) else None
 
 
 def may_meet(wanted: Demand, values: Values, plan: Plan) -> Expr | None:
@@ -71,25 +65,17 @@ def may_meet(wanted: Demand, values: Values, plan: Plan) -> Expr | None:
     is_blunt = not wanted.is_distance and any(each.name in plan.blunt for each in wanted.measure.expressions)
     if is_blunt or not plan.screened or not has_letters(dialect):
         return None
-
-    def each(kind: str, tree: str) -> dict[str, Expr]:
-        found: dict[str, Expr] = {}
-        for side, string in zip("ab", wanted.measure.expressions, strict=True):
-            value = column(string.name)
-            formula = letters(value, dialect) if kind == "letters" else parse(tree, x=value)
-            found[f"{side}_{kind}"] = column(values.formula(f"{string.name}_{kind}", formula), string.table)
-        return found
-
-    masks = each("letters", "")
+    each = partial(_each, wanted.measure, values, dialect)
+    masks = each("letters")
     only_a = parse("bit_count($a_letters & ~$b_letters)", **masks)
     only_b = parse("bit_count($b_letters & ~$a_letters)", **masks)
     if wanted.is_distance:
-        gap = parse("abs($a_length - $b_length)", **each("length", "CAST(length($x) AS INTEGER)"))
+        gap = parse("abs($a_length - $b_length)", **each("length"))
         return all_of(edits <= int(wanted.limit) for edits in (only_a, only_b, gap))
 
     # Jaro is at most 1 - lost / 3, where lost adds up the share of each string that cannot match.
-    real = "FLOAT" if dialect.name == "duckdb" else "DOUBLE"
-    shares = each("share", f"CAST(1 / (length($x) + CAST(1e-9 AS DOUBLE)) AS {real})")
+    real = _real(dialect)
+    shares = each("share")
     lost = parse("$a * $a_share + $b * $b_share", a=only_a, b=only_b, **shares)
     plain = parse("$lost <= $most", lost=lost, most=_most_lost(wanted.limit, real))
     if function_name(wanted.measure) == "jaro_similarity" or wanted.limit <= 0.7:
@@ -97,12 +83,49 @@ def may_meet(wanted: Demand, values: Values, plan: Plan) -> Expr | None:
     # Winkler closes up to 40% of the gap to 1, but only above 0.7 and after a common first letter.
     least_jaro = max(0.7, (wanted.limit - 0.4) / 0.6)
     return parse(
-        "$plain OR ($a_initial = $b_initial AND $lost <= $most)",
+        "$lost <= $most AND ($a_initial = $b_initial OR $plain)",
         plain=plain,
         lost=lost,
         most=_most_lost(least_jaro, real),
-        **each("initial", "ascii($x)"),
+        **each("initial"),
     )
+
+
+def may_hold(test: Expr, values: Values, plan: Plan) -> Expr | None:
+    """For a test such as `starts_with(l.a, r.a)`: that the whole has each letter of the part."""
+    if function_name(test) not in _PARTS or not _compares_values(test) or not has_letters(plan.dialect):
+        return None
+    # These also take lists, but the values of a string measure are text.
+    if not plan.measured_values().issuperset(columns_read(test)):
+        return None
+    return parse("($b_letters & ~$a_letters) = 0", **_each(test, values, plan.dialect, "letters"))
+
+
+def _compares_values(call: Expr) -> bool:
+    """Whether its arguments are a plain value of each record."""
+    strings = call.expressions
+    are_plain = len(strings) == 2 and all(isinstance(each, exp.Column) for each in strings)
+    return are_plain and one_each(*strings) is not None
+
+
+def _each(call: Expr, values: Values, dialect: Dialect, kind: str) -> dict[str, Expr]:
+    """One part of the signatures of a call's two arguments, as `a_KIND` and `b_KIND`."""
+    small = "TINYINT" if dialect.name == "duckdb" else "INTEGER"
+    formulas = {
+        "length": f"CAST(length($x) - greatest(length($x) - 127, 0) AS {small})",
+        "share": f"CAST(1 / (length($x) + CAST(1e-9 AS DOUBLE)) AS {_real(dialect)})",
+        "initial": f"CAST(ascii($x) % 127 AS {small})",
+    }
+    found: dict[str, Expr] = {}
+    for side, string in zip("ab", call.expressions, strict=True):
+        value = column(string.name)
+        formula = letters(value, dialect) if kind == "letters" else parse(formulas[kind], x=value)
+        found[f"{side}_{kind}"] = column(values.formula(f"{string.name}_{kind}", formula), string.table)
+    return found
+
+
+def _real(dialect: Dialect) -> str:
+    return "FLOAT" if dialect.name == "duckdb" else "DOUBLE"
 
 
 def _most_lost(jaro: float, real: str) -> Expr:
