@@ -51,9 +51,6 @@ def first_match(ladder: Ladder, if_missing: Expr, outcomes: Sequence[Expr]) -> E
     """Yield the outcome of the first level that holds; the last is the fallback."""
     branches = [(ladder.missing, if_missing)] if ladder.missing != exp.false() else []
     branches += zip((step.condition for step in ladder.steps), outcomes[:-1], strict=False)
-    if ladder.value is not None:
-        # Equal values are not missing, so they need only the one test.
-        branches[:2] = reversed(branches[:2])
     ifs = [exp.If(this=test.copy(), true=outcome) for test, outcome in branches]
     return exp.Case(ifs=ifs, default=outcomes[-1])
 

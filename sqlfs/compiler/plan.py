@@ -46,8 +46,6 @@ class Ladder:
     name: str
     missing: Expr
     steps: tuple[Step, ...]
-    #: A value whose equality is the top level, if the comparison is missing just when that value is.
-    value: str | None = None
 
     def rewritten(self, rewrite: Rewrite) -> "Ladder":
         steps = tuple(replace(step, condition=rewrite(step.condition)) for step in self.steps)

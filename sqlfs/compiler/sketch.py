@@ -14,21 +14,19 @@ from sqlfs.sql.conditions import columns_read, on_side, sides_read
 from sqlfs.sql.syntax import Expr, all_of, call, column, operands, parse, quote, rewrite, text
 from sqlfs.sql.template import render
 
-# All pairs of records can collide on a key, but only candidates on a level, so those need fewer bits.
-_KEY, _PRINT = "CAST($hash >> 33 AS INTEGER)", "CAST($hash >> 49 AS SMALLINT)"
-
 
 class Sketch:
     """Restates tests for the sketch, and gathers the columns that they need."""
 
     def __init__(self, values: Values) -> None:
         self._stored, self._values = values, Values(values)
+        self._hashes: dict[tuple[str, ...], str] = {}
 
     def join(self, join: Join) -> Join:
         """The join with all its equalities as one key."""
         names = [name for term in join.terms if (name := equated(term))]
         rest = [term for term in join.terms if not equated(term)]
-        return Join(join.rule, (*([_equal(self._hash(names, _KEY))] if names else []), *rest))
+        return Join(join.rule, (*([_equal(self._hash(names))] if names else []), *rest))
 
     def screen(self, test: Expr) -> Expr:
         """A test that holds whenever this one does."""
@@ -37,7 +35,7 @@ class Sketch:
             if isinstance(test, connector):
                 return combine(*map(self.screen, operands(test, connector)))
         name = equated(test)
-        return _equal(self._hash([name], _PRINT)) if name else self.same(test)
+        return _equal(self._hash([name])) if name else self.same(test)
 
     def same(self, tree: Expr) -> Expr:
         """An expression with the same value as this one."""
@@ -48,7 +46,7 @@ class Sketch:
                 and isinstance(node.this, exp.Column)
                 and node.expression == exp.null()
             ):
-                return column(self._hash([node.this.name], _PRINT), node.this.table).is_(exp.null())
+                return column(self._hash([node.this.name]), node.this.table).is_(exp.null())
             return None
 
         return rewrite(tree, narrowed)
@@ -69,11 +67,14 @@ class Sketch:
             )
         return render("pairs/project", columns=columns, source=records, where=where and text(where))
 
-    def _hash(self, names: list[str], shortened: str) -> str:
+    def _hash(self, names: list[str]) -> str:
+        if (known := self._hashes.get(tuple(names))) is not None:
+            return known
         values = list(map(column, names))
         present = all_of(value.is_(exp.null()).not_() for value in values)
-        tree = parse(f"CASE WHEN $present THEN {shortened} END", present=present, hash=call("hash", *values))
-        return self._values.formula(f"{names[0]}_hash", tree)
+        short = "CASE WHEN $present THEN CAST($hash >> 33 AS INTEGER) END"
+        tree = parse(short, present=present, hash=call("hash", *values))
+        return self._hashes.setdefault(tuple(names), self._values.formula(f"{names[0]}_hash", tree))
 
 
 def _equal(name: str) -> Expr:

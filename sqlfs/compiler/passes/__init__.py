@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from sqlfs.compiler.passes.count_common_items import count_common_items
 from sqlfs.compiler.passes.hoist_one_sided import hoist_one_sided
+from sqlfs.compiler.passes.read_one_rarity import read_one_rarity
 from sqlfs.compiler.passes.share_similarities import share_similarities
-from sqlfs.compiler.passes.use_equalities import use_equalities
 from sqlfs.compiler.plan import Plan
 
 Pass = Callable[[Plan], Plan]
@@ -17,6 +17,6 @@ Pass = Callable[[Plan], Plan]
 
 def optimized(plan: Plan, screening: Pass = lambda plan: plan) -> Plan:
     """`screening` is the place for `screen_levels`, which only many pairs repay."""
-    for rewrite in (count_common_items, hoist_one_sided, use_equalities, screening, share_similarities):
+    for rewrite in (count_common_items, hoist_one_sided, read_one_rarity, screening, share_similarities):
         plan = rewrite(plan)
     return replace(plan, optimized=True)

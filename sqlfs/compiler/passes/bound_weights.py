@@ -101,12 +101,6 @@ def _ceiling(
     branches = _branches(ladder.steps, weights, join, sketch)
     if is_costly(ladder.missing):
         return call("greatest", _first_of(branches), double(if_missing))
-    (top, granted), *lower = branches
-    if ladder.value is not None and lower and isinstance(top, exp.EQ):
-        # Most candidates differ, which one test can tell.
-        return _first_of(
-            [(top.left.neq(top.right), _first_of(lower)), (top, granted), (None, double(if_missing))]
-        )
     missing = sketch.same(ladder.missing) if sketch else ladder.missing.copy()
     return _first_of([(missing, double(if_missing)), *branches])
 
@@ -138,6 +132,8 @@ def _branches(
 
 def _first_of(branches: Sequence[_Branch]) -> Expr:
     *tested, (_, otherwise) = branches
+    while tested and tested[-1][1] == otherwise:
+        tested.pop()
     ifs = [exp.If(this=test, true=value) for test, value in tested]
     return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
 

@@ -23,7 +23,7 @@ class _Use:
     @property
     def earlier(self) -> list[Expr]:
         """The conditions that settle the comparison before this use is reached."""
-        return [*(step.condition for step in self.ladder.steps[: self.step]), self.ladder.missing]
+        return [self.ladder.missing, *(step.condition for step in self.ladder.steps[: self.step])]
 
     @property
     def is_unconditional(self) -> bool:
@@ -39,7 +39,8 @@ def share_similarities(plan: Plan) -> Plan:
         firsts = {use.ladder.name: use for use in reversed(uses)}.values()
         if len(uses) > 1 and (not is_fallible(measure) or all(use.is_unconditional for use in firsts)):
             name = f"measure_{len(shared) + 1}"
-            shared[name] = _where_reached(measure, list(firsts))
+            settled = exp.and_(*(any_of(t for t in use.earlier if not is_costly(t)) for use in firsts))
+            shared[name] = parse("CASE WHEN $settled THEN NULL ELSE $x END", settled=settled, x=measure)
             measure = column(name)
         stand_ins[spelled] = measure
 
@@ -54,14 +55,6 @@ def share_similarities(plan: Plan) -> Plan:
         for ladder in plan.ladders
     )
     return replace(plan, values=values, ladders=ladders, shared=shared)
-
-
-def _where_reached(measure: Expr, uses: list[_Use]) -> Expr:
-    """The measure, or NULL where cheap conditions settle every comparison that uses it."""
-    cheap = [[test for test in use.earlier if not is_costly(test)] for use in uses]
-    if (value := uses[0].ladder.value) and list(map(len, cheap)) == [2]:
-        return parse("CASE WHEN $l <> $r THEN $x END", l=column(value, "l"), r=column(value, "r"), x=measure)
-    return parse("CASE WHEN $settled THEN NULL ELSE $x END", settled=exp.and_(*map(any_of, cheap)), x=measure)
 
 
 def _is_measure(node: Expr) -> bool:

@@ -83,7 +83,7 @@ def may_meet(wanted: Demand, values: Values, plan: Plan) -> Expr | None:
     # Winkler closes up to 40% of the gap to 1, but only above 0.7 and after a common first letter.
     least_jaro = max(0.7, (wanted.limit - 0.4) / 0.6)
     return parse(
-        "$lost <= $most AND ($a_initial = $b_initial OR $plain)",
+        "$lost <= $most AND ($a_initial - $b_initial = 0 OR $plain)",
         plain=plain,
         lost=lost,
         most=_most_lost(least_jaro, real),
