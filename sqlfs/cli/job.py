@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from sqlfs.cli.options import Frequencies, Ids, Names, Renames, mapping, one_or_each
+from sqlfs.cli.options import Command, Frequencies, Ids, Names, Renames, mapping, one_or_each
 from sqlfs.errors import OutputError
 from sqlfs.guards import limits
 
@@ -120,7 +120,7 @@ def deliver(result: Any, path: Path | None, order: Sequence[int] = ()) -> None:
         write(result, path)
 
 
-def reads_records(command: Callable[..., None]) -> Callable[..., None]:
+def reads_records(command: Command) -> Command:
     """Give a command the arguments of a Job, which it receives as its first parameter."""
     inputs, *shared, _ = inspect.signature(Job).parameters.values()
     _, *own = inspect.signature(command).parameters.values()

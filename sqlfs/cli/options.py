@@ -1,13 +1,17 @@
 """Options that several commands share."""
 
+import functools
+import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 from sqlfs.errors import InputError
+
+Command = Callable[..., None]
 
 ModelFile = Annotated[
     Path, Option("--model", metavar="FILE", help="A model file: ours, or one saved by Splink.")
@@ -44,6 +48,29 @@ Frequencies = Annotated[
     list[str] | None,
     Option("--frequencies", metavar="COLUMN=TABLE", help="Take a column's term frequencies from a table."),
 ]
+
+
+def takes(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Give a command the parameters of each group as options. It receives what the group makes of them."""
+
+    def extended(command: Command) -> Command:
+        added = {keyword: inspect.signature(group).parameters for keyword, group in groups.items()}
+        job, *own = (
+            each for name, each in inspect.signature(command).parameters.items() if name not in groups
+        )
+        keywords = [*own, *(each for parameters in added.values() for each in parameters.values())]
+
+        @functools.wraps(command)
+        def run(job: Any, **arguments: Any) -> None:
+            for keyword, group in groups.items():
+                arguments[keyword] = group(**{name: arguments.pop(name) for name in added[keyword]})
+            command(job, **arguments)
+
+        parameters = [job, *(each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in keywords)]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return run
+
+    return extended
 
 
 def say(message: object) -> None:

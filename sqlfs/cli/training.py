@@ -1,8 +1,5 @@
 """The command that trains a model, and the options of every command that may."""
 
-import functools
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,10 +7,10 @@ from typer import Option
 
 import sqlfs
 from sqlfs.cli.job import Job, reads_records
-from sqlfs.cli.options import mapping, say
+from sqlfs.cli.options import mapping, say, takes
 
 
-def _wishes(
+def wishes_of(
     labels: Annotated[str | None, Option(help="Known pairs: a table of id_l, id_r and label.")] = None,
     entity: Annotated[str | None, Option(help="A column that names the entity, where it is known.")] = None,
     em: Annotated[bool, Option(help="Learn from unlabelled pairs too.")] = True,
@@ -30,28 +27,13 @@ def _wishes(
     ] = None,
 ) -> dict[str, Any]:
     """The options that the user gave, as the API takes them."""
-    given = {"labels": labels, "entity": entity, "independent": independent, "use": use, "ignore": ignore}
-    given |= {"kinds": mapping(kinds, "--kind"), "blocking": blocking}  # type: ignore[dict-item]
+    given: dict[str, Any] = {"labels": labels, "entity": entity, "independent": independent, "use": use}
+    given |= {"ignore": ignore, "kinds": mapping(kinds, "--kind"), "blocking": blocking}
     return {name: value for name, value in given.items() if value} | ({} if em else {"em": False})
 
 
-def takes_wishes(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the training options, which it receives as the keyword `wishes`."""
-    added = inspect.signature(_wishes).parameters
-    own = [each for each in inspect.signature(command).parameters.values() if each.name != "wishes"]
-    keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own[1:], *added.values())]
-
-    @functools.wraps(command)
-    def run(job: Job, **arguments: Any) -> None:
-        wishes = _wishes(**{name: arguments.pop(name) for name in added})
-        command(job, wishes=wishes, **arguments)
-
-    run.__signature__ = inspect.Signature([own[0], *keywords])  # type: ignore[attr-defined]
-    return run
-
-
 @reads_records
-@takes_wishes
+@takes(wishes=wishes_of)
 def train(
     job: Job,
     *,
