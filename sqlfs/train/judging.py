@@ -43,7 +43,8 @@ def judged(mixture: Mixture, patterns: Patterns, comparisons: int) -> NDArray[np
         else:
             lost = _things(agrees[top] & ~agrees[each], voices, coincidences)
             is_match[each] = held > (2 * lost if size > (0.5 if lost >= 2 else 3) * better else lost)
-            is_match[each] &= scores[each] > _NEARLY_AS_ALIKE * scores[top]
+            # One thing, such as an address, can fill enough columns to weigh heavily in the likeness.
+            is_match[each] &= scores[each] > _NEARLY_AS_ALIKE * scores[top] or (lost <= 1 and held >= 3)
         if not is_match[each] and size > better:
             coincidences.append(agrees[each])
     return _overruled_by_labels(is_match & is_match[top], mixture, patterns)
