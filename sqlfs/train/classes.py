@@ -19,8 +19,6 @@ _MOST_SEEDS, _MOST_FRESH_STARTS = 10, 4
 _SURELY_ALIKE = 0.6
 # A level is typical of matches when they reach it this many times as often as strangers do.
 _TELLING = 100
-# A class with more than this many times the matches' pairs cannot be largely matches.
-_AS_SMALL = 3
 # Imaginary pairs enough to hold a class where it is.
 _IMMOVABLE = 1e7
 
@@ -53,8 +51,6 @@ def _explored(start: Mixture, patterns: Patterns, known: Known, comparisons: int
     best, best_merit = start, (-1.0, 0.0)
     for _ in range(_MOST_FRESH_STARTS):
         explored = fit(start, patterns, known, _EXPLORING_ROUNDS, 1e-4)
-        if (split := _split(explored, patterns, comparisons)) is not None:
-            explored = fit(split, patterns, known, _EXPLORING_ROUNDS, 1e-4)
         fitted = fit(_sorted_out(explored, patterns, comparisons), patterns, known, _FINAL_ROUNDS, 1e-4)
         # A class that is held only loosely may have changed sides.
         is_match = judged(fitted, patterns, comparisons)
@@ -158,28 +154,6 @@ def _anchored(start: Mixture, patterns: Patterns, field: int) -> Mixture:
     typical = typical_matches(patterns)
     chances = patterns.normalised(np.where(own, held + 1e-9, typical + start.chances[STRANGERS]))
     return start.plus(held.sum(), False, chances, np.where(own, _IMMOVABLE * chances, typical))
-
-
-def _split(explored: Mixture, patterns: Patterns, comparisons: int) -> Mixture | None:
-    """Halve each class that may hide matches among look-alikes, if there is one.
-
-    Among many records, namesakes can be as numerous as the people who have moved, and share their class.
-    It is then about as small as the matches, and agrees half-heartedly on a field that tells the two apart.
-    """
-    is_match, likeness = judged(explored, patterns, comparisons), likeness_of(explored, patterns, comparisons)
-    agreement, top = agreement_of(explored, patterns)[:, :comparisons], int(np.argmax(likeness * is_match))
-    doubt = np.minimum(agreement, agreement[top] - agreement)
-    doubt *= voices_of(patterns, explored, comparisons) == 1
-    is_small = explored.sizes < _AS_SMALL * explored.sizes[is_match].sum()
-    is_alike = np.count_nonzero(agreement > 1 - AGREES, axis=1) >= 3
-    torn = np.flatnonzero(~is_match & is_small & is_alike & (doubt.max(axis=1) > AGREES))
-    split = explored.only(np.setdiff1d(np.arange(len(is_match)), torn))
-    for each in torn:
-        own = patterns.field == np.argmax(doubt[each])
-        for like in (top, STRANGERS):
-            chances = np.where(own, explored.chances[like], explored.chances[each])
-            split = split.plus(explored.sizes[each] / 2, False, chances, chances)
-    return split if len(torn) else None
 
 
 def _sorted_out(explored: Mixture, patterns: Patterns, comparisons: int) -> Mixture:
