@@ -9,13 +9,11 @@ from sqlglot import exp
 from sqlfs.compiler import dbt as dbt_model
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.expression import weight_expression
-from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.passes.screen_levels import screen_levels
-from sqlfs.compiler.plan import Plan
-from sqlfs.compiler.records import Query, pair_values, records_query
+from sqlfs.compiler.records import pair_values, records_query
 from sqlfs.compiler.scoring import scoring_query
-from sqlfs.compiler.shortlist import Shortlist, repays_shortlist
+from sqlfs.compiler.shortlist import inline_candidates
 from sqlfs.compiler.source import Source, fold, per_input, source_names
 from sqlfs.compiler.usage import model_trees
 from sqlfs.dialects import Dialect, Translation, dialect_named, translate
@@ -70,23 +68,12 @@ def scoring_sql(
     }
     plan = build_plan(model, sources, target, columns, counted)
     plan = optimized(plan, screen_levels) if optimize else plan
-    query = _whole_query(plan, model, cut_weight(threshold, min_weight), details)
+    cut = cut_weight(threshold, min_weight)
+    pairing = inline_candidates(plan, model, cut, records_query(plan, pair_values(plan)))
+    query = scoring_query(plan, model, pairing, cut, details)
     schema = {source.table: source.types for source in sources}
     translation = translate(query.sql, target, schema, pretty=True)
     return dbt_model.model(translation, target, references) if dbt else _script(translation, part)
-
-
-def _whole_query(plan: Plan, model: Spec, cut: float, details: bool) -> Query:
-    records = records_query(plan, pair_values(plan))
-    ctes, pairing = {**records.ctes, "sqlfs_records": records.select}, Pairing.of("sqlfs_records")
-    if repays_shortlist(plan, cut):
-        shortlist = Shortlist(plan, model, cut)
-        queries = shortlist.sketch_queries("sqlfs_records")
-        sketches = {f"sqlfs_sketch_{number}": sql for number, sql in enumerate(queries, 1)}
-        ctes |= {**sketches, "sqlfs_shortlist": shortlist.query(list(sketches))}
-        pairing = shortlist.pairing("sqlfs_records", "sqlfs_shortlist")
-    scored = scoring_query(plan, model, pairing, cut, details)
-    return Query(ctes | dict(scored.ctes), scored.select)
 
 
 def weight_sql(

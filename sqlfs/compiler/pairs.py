@@ -1,7 +1,7 @@
 """Print the pairs: form them, then compute expressions on them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlglot import exp
 
@@ -33,6 +33,8 @@ class Pairing:
     bounds: Sequence[Expr | None] = ()
     #: Whether each join leaves out the pairs of those before it.
     exclusive: bool = True
+    #: The queries behind any of these tables that are not stored.
+    ctes: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, records: str, given: str | None = None) -> "Pairing":
@@ -56,7 +58,7 @@ def pairs_query(plan: Plan, pairing: Pairing, columns: Mapping[str, Expr]) -> Qu
     projected = {quote(_flat_name(found)): text(found) for found in sided} or {"pair": "1"}
     tables = {"left": pairing.left, "right": pairing.right}
     candidates = render("pairs/candidates", columns=projected, joins=_branches(plan, pairing), **tables)
-    ctes, source = {"sqlfs_candidates": candidates}, "sqlfs_candidates"
+    ctes, source = {**pairing.ctes, "sqlfs_candidates": candidates}, "sqlfs_candidates"
     if shared:
         kept = {_flat_name(found): found for found in _sided_columns(columns.values())}
         ctes["sqlfs_measured"], source = project(kept | shared, source), "sqlfs_measured"

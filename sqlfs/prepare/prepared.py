@@ -9,8 +9,8 @@ from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Plan
-from sqlfs.compiler.records import pair_values, records_query
-from sqlfs.compiler.shortlist import Shortlist, repays_shortlist
+from sqlfs.compiler.records import Query, pair_values, records_query
+from sqlfs.compiler.shortlist import Shortlist, inline_candidates, repays_shortlist
 from sqlfs.compiler.source import Source, fold, renamed
 from sqlfs.compiler.usage import model_trees
 from sqlfs.engines import Engine
@@ -27,6 +27,8 @@ Reads = Literal["candidates", "training and candidates", "training", "few"]
 
 # Training looks at up to this many pairs, however few the candidates.
 _TRAINING_PAIRS = 1_000_000
+# DuckDB gives a stored table one thread for each 122,880 rows, but shares out a copy within a statement.
+_ROWS_TO_SHARE = 200_000
 # An estimate is trusted if it is this many times under the limit on pairs.
 _MARGIN = 20
 
@@ -46,6 +48,8 @@ class Prepared:
 
     def candidates(self, model: Spec, cut: float) -> Pairing:
         """The pairs that blocking finds, less some that cannot reach the match weight `cut`."""
+        if self.plan.optimized and self.plan.dialect.name == "duckdb" and self.plan.rows < _ROWS_TO_SHARE:
+            return inline_candidates(self.plan, model, cut, Query({}, f"SELECT * FROM {self.table}"))
         if not repays_shortlist(self.plan, cut):
             return Pairing.of(self.table)
         shortlist = Shortlist(self.plan, model, cut)
