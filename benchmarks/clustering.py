@@ -18,13 +18,12 @@ import sqlfs
 from sqlfs.cluster.output import clusters_query
 from sqlfs.cluster.rules import Rules
 from sqlfs.cluster.stage import Problem, grouped, scored_edges
-from sqlfs.compiler.pairs import Pairing
 
 
 def clustering(con, table, folder, model, rules):
     with sqlfs.Linker(table, con=con, id="id") as linker, linker._prepared(model) as prepared:
         problem = Problem.of(prepared, model, rules)
-        edges = scored_edges(problem, Pairing.of(prepared.table))
+        edges = scored_edges(problem, prepared.candidates(model, problem.floor))
         with measured() as found:
             clusters = prepared.engine.result(clusters_query(grouped(problem, edges)), "clusters")
         return found | worker.f1(clusters, folder)

@@ -28,7 +28,7 @@ from sqlfs.files import ReadOptions
 from sqlfs.model import Model
 from sqlfs.prepare import Inputs, Prepared, blocks, prepare
 from sqlfs.prepare.id_pairs import keyed_pairs
-from sqlfs.prepare.prepared import Reads, input_columns, plan_for
+from sqlfs.prepare.prepared import input_columns, plan_for
 from sqlfs.weights import cut_weight
 
 
@@ -82,7 +82,8 @@ class Linker:
         """Score the candidate pairs, or the given `pairs` of ids, and keep those that reach the threshold."""
         cut = cut_weight(threshold, min_weight)
         _checked(model).require_trained()
-        with self._prepared(model, columns=columns, optimize=optimize, reads=_reads(pairs)) as prepared:
+        purpose = "score" if pairs is None else "look"
+        with self._prepared(model, columns=columns, optimize=optimize, purpose=purpose) as prepared:
             if pairs is None:
                 pairing = prepared.candidates(model, cut)
             else:
@@ -101,7 +102,7 @@ class Linker:
         """
         rules = Rules.of(threshold=threshold, **options)
         _checked(model).require_trained()
-        with self._prepared(model, reads=_reads(pairs)) as prepared:
+        with self._prepared(model, purpose="cluster" if pairs is None else "look") as prepared:
             return self._engine.result(clusters_query(cluster(prepared, model, rules, pairs)), "clusters")
 
     def update(
@@ -136,7 +137,7 @@ class Linker:
         model.require_trained()
         if len(self._inputs.data) == 1:
             model = model.replace(mode="dedupe")
-        with self._prepared(model, columns=columns, reads="few") as prepared:
+        with self._prepared(model, columns=columns, purpose="look") as prepared:
             return Index(prepared, model, cut, self._inputs.frequency_tables())
 
     def explain(self, model: Model, left: Any, right: Any) -> Explanation:
@@ -147,7 +148,7 @@ class Linker:
                 frequencies = self._inputs.frequency_tables()
                 plan, _ = plan_for(self._engine, sources, model, frequencies=frequencies)
                 return explain_typed(self._engine, plan, model, left, right, frequencies)
-        with self._prepared(model, reads="few") as prepared:
+        with self._prepared(model, purpose="look") as prepared:
             return explain_ids(Originals.of(prepared), model, left, right)
 
     def evaluate(self, model: Model, truth: Any = None, **options: Any) -> Evaluation:
@@ -210,14 +211,10 @@ class Linker:
     @contextmanager
     def _prepared(self, model: Model, **options: Any) -> Iterator[Prepared]:
         with self._sources(model) as sources:
-            yield self._prepare(sources, model, **options)
-
-    def _prepare(self, sources: Sequence[Source], model: Model, **options: Any) -> Prepared:
-        prepared = prepare(
-            self._engine, sources, model, frequencies=self._inputs.frequency_tables(), **options
-        )
-        self.notes = prepared.notes
-        return prepared
+            frequencies = self._inputs.frequency_tables()
+            prepared = prepare(self._engine, sources, model, frequencies=frequencies, **options)
+            self.notes = prepared.notes
+            yield prepared
 
     def close(self) -> None:
         """Drop every table that this Linker made, its results included."""
@@ -229,10 +226,6 @@ class Linker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _reads(pairs: Any) -> Reads:
-    return "candidates" if pairs is None else "few"
 
 
 def _checked(model: Any) -> Model:

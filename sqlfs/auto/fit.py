@@ -51,7 +51,7 @@ def fit(
         start,
         carried,
         frequencies,
-        "training" if only_training and model is not None else "training and candidates",
+        "train" if only_training and model is not None else "train and cluster",
     )
     options = {name: getattr(wishes, name) for name in ("labels", "entity", "em", "independent")}
     trained = train(prepared, start, **options)

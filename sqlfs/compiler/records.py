@@ -13,6 +13,10 @@ from sqlfs.sql.syntax import column, quote, rewrite, text
 from sqlfs.sql.template import render
 
 
+class Materialized(str):
+    """A common table expression to compute once. DuckDB repeats those that look cheap, at each reader."""
+
+
 @dataclass(frozen=True)
 class Query:
     """A SELECT and the common table expressions on which it stands."""
@@ -22,7 +26,8 @@ class Query:
 
     @property
     def sql(self) -> str:
-        return render("with", ctes=self.ctes, select=self.select)
+        once = [name for name, body in self.ctes.items() if isinstance(body, Materialized)]
+        return render("with", ctes=self.ctes, once=once, select=self.select)
 
 
 def pair_values(plan: Plan) -> list[str]:

@@ -9,7 +9,7 @@ from sqlfs.compiler.keys import Keys
 from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.passes.bound_weights import bound_weights, is_bounded
 from sqlfs.compiler.plan import Plan
-from sqlfs.compiler.records import Query
+from sqlfs.compiler.records import Materialized, Query
 from sqlfs.compiler.sketch import Sketch
 from sqlfs.compiler.values import KEY, SOURCE
 from sqlfs.parts.spec import Spec
@@ -28,11 +28,12 @@ def repays_shortlist(plan: Plan, cut: float) -> bool:
 
 def inline_candidates(plan: Plan, model: Spec, cut: float, records: Query) -> Pairing:
     """The pairs that blocking finds, less some that cannot reach `cut`, for a statement that stands alone."""
-    ctes, pairing = {**records.ctes, "sqlfs_records": records.select}, Pairing.of("sqlfs_records")
+    prepared = Materialized(records.select) if plan.dialect.name == "duckdb" else records.select
+    ctes, pairing = {**records.ctes, "sqlfs_records": prepared}, Pairing.of("sqlfs_records")
     if repays_shortlist(plan, cut):
         shortlist = Shortlist(plan, model, cut)
         queries = shortlist.sketch_queries("sqlfs_records")
-        sketches = {f"sqlfs_sketch_{number}": sql for number, sql in enumerate(queries, 1)}
+        sketches = {f"sqlfs_sketch_{number}": Materialized(sql) for number, sql in enumerate(queries, 1)}
         ctes |= {**sketches, "sqlfs_shortlist": shortlist.query(list(sketches))}
         pairing = shortlist.pairing("sqlfs_records", "sqlfs_shortlist")
     return replace(pairing, ctes=ctes)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlfs.compiler.plan import Plan
+from sqlfs.compiler.records import records_query
 from sqlfs.compiler.trees import constant
 from sqlfs.compiler.values import Formula, Read
 from sqlfs.engines import Engine
@@ -13,10 +14,12 @@ from sqlfs.guards import limits
 from sqlfs.sql.syntax import Expr, function_name, quote
 
 
-def refuse_long_values(engine: Engine, plan: Plan, table: str) -> None:
+def refuse_long_values(engine: Engine, plan: Plan, table: str | None) -> None:
+    """`table` holds the prepared records, if they are stored."""
     names = sorted({name for measure in plan.measures() for name in _uncapped(measure, plan)})
     if not names:
         return
+    table = table or f"({records_query(plan, names).sql}) AS records"
     lengths = ", ".join(f"max(length(CAST({quote(name)} AS VARCHAR)))" for name in names)
     for name, length in zip(names, engine.one(f"SELECT {lengths} FROM {table}"), strict=True):
         if (length or 0) > limits.value_length:

@@ -22,8 +22,9 @@ from sqlfs.prepare.spellings import settle
 from sqlfs.prepare.tuning import likely_pairs, tuned, with_expected_pairs
 from sqlfs.sql.conditions import columns_read
 
-#: Which pairs a caller will read: all candidates, those and training's random ones, or far fewer.
-Reads = Literal["candidates", "training and candidates", "training", "few"]
+#: What a caller will do: score the candidates in one statement, go on from their scores, train first,
+#: only train, or look at a few pairs.
+Purpose = Literal["score", "cluster", "train and cluster", "train", "look"]
 
 # Training looks at up to this many pairs, however few the candidates.
 _TRAINING_PAIRS = 1_000_000
@@ -48,7 +49,7 @@ class Prepared:
 
     def candidates(self, model: Spec, cut: float) -> Pairing:
         """The pairs that blocking finds, less some that cannot reach the match weight `cut`."""
-        if self.plan.optimized and self.plan.dialect.name == "duckdb" and self.plan.rows < _ROWS_TO_SHARE:
+        if _is_small(self.plan):
             return inline_candidates(self.plan, model, cut, Query({}, f"SELECT * FROM {self.table}"))
         if not repays_shortlist(self.plan, cut):
             return Pairing.of(self.table)
@@ -83,27 +84,35 @@ def prepare(
     model: Spec,
     columns: Sequence[str] = (),
     frequencies: Mapping[str, str] | None = None,
-    reads: Reads = "candidates",
+    purpose: Purpose = "cluster",
     optimize: bool = True,
 ) -> Prepared:
     plan, notes = plan_for(engine, sources, model, columns, frequencies)
     with engine.working("Preparing records"):
-        if reads != "few":
+        if purpose != "look":
             plan = with_expected_pairs(engine, plan)
         if optimize:
-            plan = _optimized_for(reads, engine, plan)
-        table = engine.store(records_query(plan, pair_values(plan)).sql, "records")
+            plan = _optimized_for(purpose, engine, plan)
+        records, is_stored = (
+            records_query(plan, pair_values(plan)).sql,
+            purpose != "score" or not _is_small(plan),
+        )
+        table = engine.store(records, "records") if is_stored else f"({records})"
         prepared = Prepared(engine, plan, table, tuple(notes))
-        if reads != "few" and _may_pass_limit(plan):
+        if purpose != "look" and _may_pass_limit(plan):
             blocks.refuse_too_many(engine, plan, table, model.blocking, prepared.join_sizes)
-    refuse_long_values(engine, plan, table)
+    refuse_long_values(engine, plan, table if is_stored else None)
     return prepared
 
 
-def _optimized_for(reads: Reads, engine: Engine, plan: Plan) -> Plan:
-    if reads in ("training", "few"):
+def _is_small(plan: Plan) -> bool:
+    return plan.dialect.name == "duckdb" and plan.rows < _ROWS_TO_SHARE
+
+
+def _optimized_for(purpose: Purpose, engine: Engine, plan: Plan) -> Plan:
+    if purpose in ("train", "look"):
         return optimized(plan)
-    sampled = min(plan.possible_pairs, _TRAINING_PAIRS) if reads == "training and candidates" else 0
+    sampled = min(plan.possible_pairs, _TRAINING_PAIRS) if purpose == "train and cluster" else 0
     return tuned(engine, plan, likely_pairs(plan) + sampled)
 
 

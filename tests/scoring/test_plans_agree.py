@@ -39,7 +39,7 @@ def assert_same(relation, expected, cut, details):
 
 
 def test_every_plan_agrees_with_the_oracle(con, monkeypatch, seed):
-    plan_as_if(monkeypatch, ["sparse", "dense", "heavy"][seed % 3])
+    plan_as_if(monkeypatch, ["sparse", "dense", "heavy"][seed % 3], stored=seed % 5 < 3)
     if seed % 2:  # With two hashes in all, keys and values collide all the time.
         con.execute(
             "CREATE MACRO hash(a) AS (md5_number_lower(a::TEXT) % 2) << 50, (a, b) AS 0, (a, b, c) AS 0"
@@ -99,7 +99,6 @@ def test_pair_counts_agree_with_the_oracle(con, seed):
 )
 def test_letter_signatures_never_rule_out_a_true_level(con, monkeypatch, function, tests):
     plan_as_if(monkeypatch, "dense")
-    monkeypatch.setattr("sqlfs.prepare.tuning._SHORT", 999)
     rng = random.Random(0)
     words = [*WORDS, "abcdefghijkl", "lkjihgfedcba", "aaaaaaab", "abcdwxyz", "abcd", "🙂a", "a%", "ab" * 40]
     for _ in range(250):

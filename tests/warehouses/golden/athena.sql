@@ -8,11 +8,7 @@ WITH "sqlfs_inputs" AS (
   FROM "crm"."people"
 ),
 "sqlfs_name_rarity_counts" AS (
-  SELECT
-    c."term",
-    c."records",
-    t."total"
-  FROM (
+  WITH "sqlfs_terms" AS (
     SELECT
       "name" AS "term",
       COUNT(*) AS "records"
@@ -23,15 +19,16 @@ WITH "sqlfs_inputs" AS (
     ) AS "sqlfs_keys"
     WHERE "name" IS NOT NULL
     GROUP BY "name"
-  ) AS c
+  )
+  SELECT
+    c."term",
+    c."records",
+    t."total"
+  FROM "sqlfs_terms" AS c
   CROSS JOIN (
     SELECT
-      COUNT("name") AS "total"
-    FROM (
-      SELECT
-        CASE WHEN CAST("name" AS VARCHAR) >= '!' AND CAST("name" AS VARCHAR) < '~' OR regexp_like(CAST("name" AS VARCHAR), U&'[^\+000009-\+00000D \+0000A0\+002000-\+00200B\+00202F\+003000\+00FEFF]') THEN "name" END AS "name"
-      FROM "crm"."people"
-    ) AS "sqlfs_keys"
+      COALESCE(SUM("records"), 0) AS "total"
+    FROM "sqlfs_terms"
   ) AS t
 ),
 "sqlfs_name_rarity" AS (
@@ -39,7 +36,6 @@ WITH "sqlfs_inputs" AS (
     "term",
     CASE WHEN "term" IS NOT NULL THEN reduce(regexp_extract_all("term", '[\s\S]'), CAST(0 AS BIGINT), (v1_, v2_) -> bitwise_or(v1_, bitwise_left_shift(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((codepoint(CAST(substr(v2_, 1, 1) AS VARCHAR(1))) % 63) AS INTEGER))), v3_ -> v3_) END AS "name_letters",
     1.0e0 / (CAST(LENGTH("term") AS DOUBLE) + 1e-09) AS "name_share",
-    CASE WHEN "term" = '' THEN 0 ELSE codepoint(CAST(substr("term", 1, 1) AS VARCHAR(1))) END AS "name_initial",
     (-LOG2(CAST("records" AS DOUBLE) / CAST("total" AS DOUBLE))) AS "name_rarity"
   FROM "sqlfs_name_rarity_counts"
 ),
@@ -53,8 +49,8 @@ WITH "sqlfs_inputs" AS (
     "sqlfs_name_rarity"."name_rarity",
     "sqlfs_name_rarity"."name_letters",
     "sqlfs_name_rarity"."name_share",
-    "sqlfs_name_rarity"."name_initial",
-    CAST(transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v4_ -> transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v5_ -> transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v6_ -> CAST(CASE WHEN v5_ >= 1 AND v5_ <= 12 AND v6_ >= 1 AND v6_ <= CASE WHEN v5_ IN (4, 6, 9, 11) THEN 30 WHEN v5_ <> 2 THEN 31 WHEN (v4_ % 4) = 0 AND ((v4_ % 100) <> 0 OR (v4_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(ARRAY[v4_ + CASE WHEN v5_ <= 2 THEN 399 ELSE 400 END], v7_ -> 365 * v7_ + (v7_ / 4) - (v7_ / 100) + (v7_ / 400) + ((153 * ((v5_ + 9) % 12) + 2) / 5) + v6_ - 865566)[1] END AS BIGINT) * 86400)[1])[1])[1] AS DOUBLE) AS "born_epoch"
+    CAST(transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v4_ -> transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v5_ -> transform(ARRAY[CAST(NULLIF(regexp_extract(p."born", U&'^[\+000009-\+00000D ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\+000009-\+00000D ]*\\z', 1), '') AS BIGINT)], v6_ -> CAST(CASE WHEN v5_ >= 1 AND v5_ <= 12 AND v6_ >= 1 AND v6_ <= CASE WHEN v5_ IN (4, 6, 9, 11) THEN 30 WHEN v5_ <> 2 THEN 31 WHEN (v4_ % 4) = 0 AND ((v4_ % 100) <> 0 OR (v4_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(ARRAY[v4_ + CASE WHEN v5_ <= 2 THEN 399 ELSE 400 END], v7_ -> 365 * v7_ + (v7_ / 4) - (v7_ / 100) + (v7_ / 400) + ((153 * ((v5_ + 9) % 12) + 2) / 5) + v6_ - 865566)[1] END AS BIGINT) * 86400)[1])[1])[1] AS DOUBLE) AS "born_epoch",
+    (CASE WHEN p."name" = '' THEN 0 ELSE codepoint(CAST(substr(p."name", 1, 1) AS VARCHAR(1))) END % 127) AS "name_initial"
   FROM "sqlfs_inputs" AS p
   LEFT JOIN "sqlfs_name_rarity"
     ON "sqlfs_name_rarity"."term" = p."name"
@@ -124,7 +120,7 @@ WITH "sqlfs_inputs" AS (
     AND NOT (CASE
     WHEN l."name" IS NULL OR r."name" IS NULL THEN 0.0e0
     WHEN l."name" = r."name" THEN CASE WHEN NOT (4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l."name_rarity" - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END
-    WHEN CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.3001e0 OR l."name_initial" = r."name_initial" AND CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.5001e0 THEN 0.5849625007211563e0
+    WHEN CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.5001e0 AND (l."name_initial" - r."name_initial" = 0 OR CAST(bit_count(bitwise_and(l."name_letters", bitwise_not(r."name_letters")), 64) AS DOUBLE) * l."name_share" + CAST(bit_count(bitwise_and(r."name_letters", bitwise_not(l."name_letters")), 64) AS DOUBLE) * r."name_share" <= 0.3001e0) THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
     WHEN l."born" IS NULL OR r."born" IS NULL THEN 0.0e0
@@ -139,7 +135,7 @@ WITH "sqlfs_inputs" AS (
     CASE
       WHEN "name_l" IS NULL OR "name_r" IS NULL THEN 0.0e0 /* missing */
       WHEN "name_l" = "name_r" THEN 4.169925001442312e0 + COALESCE("name_rarity_l" - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
-      WHEN NOT (CASE WHEN NOT (CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.3001e0 OR "name_initial_l" = "name_initial_r" AND CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.5001e0) THEN -0.09999999999999998e0 ELSE transform(ARRAY[CASE WHEN "name_l" IS NOT NULL AND "name_r" IS NOT NULL THEN transform(ARRAY[CAST("name_l" AS VARCHAR)], v8_ -> transform(ARRAY[CAST("name_r" AS VARCHAR)], v9_ -> transform(ARRAY[LENGTH(v9_)], v10_ -> transform(ARRAY[CASE WHEN 0 > (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 OR ((CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1) IS NULL THEN 0 ELSE (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 END], v11_ -> transform(ARRAY[reduce(CASE WHEN 1 < (LENGTH(v8_) + 1) THEN sequence(1, (LENGTH(v8_) + 1) - 1) WHEN 1 >= (LENGTH(v8_) + 1) THEN ARRAY[] END, v9_, (v12_, v13_) -> transform(ARRAY[transform(ARRAY[STRPOS(SUBSTR(v12_, CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END), SUBSTR(v8_, v13_, 1))], v14_ -> CASE WHEN v14_ > 0 THEN v14_ + CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END - 1 ELSE 0 END)[1]], v15_ -> CASE WHEN v15_ > 0 AND v15_ <= v10_ AND v15_ <= v13_ + v11_ THEN ((SUBSTR(v12_, 1, v15_ - 1) || U&'\+00FFFF') || SUBSTR(v12_, v15_ + 1)) || SUBSTR(v8_, v13_, 1) ELSE v12_ END)[1], v16_ -> v16_)], v17_ -> transform(ARRAY[LENGTH(v17_) - v10_], v18_ -> CASE WHEN v18_ = 0 THEN 0.0e0 ELSE (CAST(v18_ AS DOUBLE) / CAST(LENGTH(v8_) AS DOUBLE) + CAST(v18_ AS DOUBLE) / CAST(v10_ AS DOUBLE) + CAST(v18_ - (transform(ARRAY[filter(CASE WHEN 1 < (v10_ + 1) THEN sequence(1, (v10_ + 1) - 1) WHEN 1 >= (v10_ + 1) THEN ARRAY[] END, v19_ -> SUBSTR(v17_, v19_, 1) = U&'\+00FFFF')], v20_ -> cardinality(filter(CASE WHEN 1 < (v18_ + 1) THEN sequence(1, (v18_ + 1) - 1) WHEN 1 >= (v18_ + 1) THEN ARRAY[] END, v21_ -> SUBSTR(v9_, element_at(v20_, v21_), 1) <> SUBSTR(v17_, v10_ + v21_, 1))))[1] / 2) AS DOUBLE) / CAST(v18_ AS DOUBLE)) / 3.0e0 END)[1])[1])[1])[1])[1])[1] END], v22_ -> CASE WHEN v22_ > 0.7e0 THEN v22_ + CASE WHEN SUBSTR("name_l", 1, 1) <> SUBSTR("name_r", 1, 1) THEN 0.0e0 WHEN SUBSTR("name_l", 1, 2) <> SUBSTR("name_r", 1, 2) THEN 1.0e0 WHEN SUBSTR("name_l", 1, 3) <> SUBSTR("name_r", 1, 3) THEN 2.0e0 WHEN SUBSTR("name_l", 1, 4) <> SUBSTR("name_r", 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v22_) ELSE v22_ END)[1] END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
+      WHEN NOT (CASE WHEN NOT (CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.5001e0 AND ("name_initial_l" - "name_initial_r" = 0 OR CAST(bit_count(bitwise_and("name_letters_l", bitwise_not("name_letters_r")), 64) AS DOUBLE) * "name_share_l" + CAST(bit_count(bitwise_and("name_letters_r", bitwise_not("name_letters_l")), 64) AS DOUBLE) * "name_share_r" <= 0.3001e0)) THEN -0.09999999999999998e0 ELSE transform(ARRAY[CASE WHEN "name_l" IS NOT NULL AND "name_r" IS NOT NULL THEN transform(ARRAY[CAST("name_l" AS VARCHAR)], v8_ -> transform(ARRAY[CAST("name_r" AS VARCHAR)], v9_ -> transform(ARRAY[LENGTH(v9_)], v10_ -> transform(ARRAY[CASE WHEN 0 > (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 OR ((CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1) IS NULL THEN 0 ELSE (CASE WHEN v10_ > LENGTH(v8_) OR LENGTH(v8_) IS NULL THEN v10_ ELSE LENGTH(v8_) END / 2) - 1 END], v11_ -> transform(ARRAY[reduce(CASE WHEN 1 < (LENGTH(v8_) + 1) THEN sequence(1, (LENGTH(v8_) + 1) - 1) WHEN 1 >= (LENGTH(v8_) + 1) THEN ARRAY[] END, v9_, (v12_, v13_) -> transform(ARRAY[transform(ARRAY[STRPOS(SUBSTR(v12_, CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END), SUBSTR(v8_, v13_, 1))], v14_ -> CASE WHEN v14_ > 0 THEN v14_ + CASE WHEN 1 > v13_ - v11_ OR (v13_ - v11_) IS NULL THEN 1 ELSE v13_ - v11_ END - 1 ELSE 0 END)[1]], v15_ -> CASE WHEN v15_ > 0 AND v15_ <= v10_ AND v15_ <= v13_ + v11_ THEN ((SUBSTR(v12_, 1, v15_ - 1) || U&'\+00FFFF') || SUBSTR(v12_, v15_ + 1)) || SUBSTR(v8_, v13_, 1) ELSE v12_ END)[1], v16_ -> v16_)], v17_ -> transform(ARRAY[LENGTH(v17_) - v10_], v18_ -> CASE WHEN v18_ = 0 THEN 0.0e0 ELSE (CAST(v18_ AS DOUBLE) / CAST(LENGTH(v8_) AS DOUBLE) + CAST(v18_ AS DOUBLE) / CAST(v10_ AS DOUBLE) + CAST(v18_ - (transform(ARRAY[filter(CASE WHEN 1 < (v10_ + 1) THEN sequence(1, (v10_ + 1) - 1) WHEN 1 >= (v10_ + 1) THEN ARRAY[] END, v19_ -> SUBSTR(v17_, v19_, 1) = U&'\+00FFFF')], v20_ -> cardinality(filter(CASE WHEN 1 < (v18_ + 1) THEN sequence(1, (v18_ + 1) - 1) WHEN 1 >= (v18_ + 1) THEN ARRAY[] END, v21_ -> SUBSTR(v9_, element_at(v20_, v21_), 1) <> SUBSTR(v17_, v10_ + v21_, 1))))[1] / 2) AS DOUBLE) / CAST(v18_ AS DOUBLE)) / 3.0e0 END)[1])[1])[1])[1])[1])[1] END], v22_ -> CASE WHEN v22_ > 0.7e0 THEN v22_ + CASE WHEN SUBSTR("name_l", 1, 1) <> SUBSTR("name_r", 1, 1) THEN 0.0e0 WHEN SUBSTR("name_l", 1, 2) <> SUBSTR("name_r", 1, 2) THEN 1.0e0 WHEN SUBSTR("name_l", 1, 3) <> SUBSTR("name_r", 1, 3) THEN 2.0e0 WHEN SUBSTR("name_l", 1, 4) <> SUBSTR("name_r", 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v22_) ELSE v22_ END)[1] END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS "weight_0", /* name */
     CASE

@@ -30,11 +30,7 @@ WITH `sqlfs_inputs` AS (
   FROM `crm`.`people`
 ),
 `sqlfs_name_rarity_counts` AS (
-  SELECT
-    c.`term`,
-    c.`records`,
-    t.`total`
-  FROM (
+  WITH `sqlfs_terms` AS (
     SELECT
       `name` AS `term`,
       COUNT(*) AS `records`
@@ -45,15 +41,16 @@ WITH `sqlfs_inputs` AS (
     ) AS `sqlfs_keys`
     WHERE `name` IS NOT NULL
     GROUP BY `name`
-  ) AS c
+  )
+  SELECT
+    c.`term`,
+    c.`records`,
+    t.`total`
+  FROM `sqlfs_terms` AS c
   CROSS JOIN (
     SELECT
-      COUNT(`name`) AS `total`
-    FROM (
-      SELECT
-        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR REGEXP_CONTAINS(CAST(`name` AS STRING), '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
-      FROM `crm`.`people`
-    ) AS `sqlfs_keys`
+      COALESCE(SUM(`records`), 0) AS `total`
+    FROM `sqlfs_terms`
   ) AS t
 ),
 `sqlfs_name_rarity` AS (
@@ -61,7 +58,6 @@ WITH `sqlfs_inputs` AS (
     `term`,
     IF(`term` = '', 0, (SELECT BIT_OR(1 << MOD(v1_, 63)) FROM UNNEST(TO_CODE_POINTS(`term`)) AS v1_)) AS `name_letters`,
     IEEE_DIVIDE(1.0e0, CAST(LENGTH(`term`) AS FLOAT64) + 1e-09) AS `name_share`,
-    CASE WHEN `term` = '' THEN 0 ELSE UNICODE(`term`) END AS `name_initial`,
     (-(CASE WHEN IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64)) < 0.0e0 THEN CAST('nan' AS FLOAT64) WHEN IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64)) = 0.0e0 THEN (-CAST('inf' AS FLOAT64)) ELSE LN(IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64))) END / 0.6931471805599453e0)) AS `name_rarity`
   FROM `sqlfs_name_rarity_counts`
 ),
@@ -75,8 +71,8 @@ WITH `sqlfs_inputs` AS (
     `sqlfs_name_rarity`.`name_rarity`,
     `sqlfs_name_rarity`.`name_letters`,
     `sqlfs_name_rarity`.`name_share`,
-    `sqlfs_name_rarity`.`name_initial`,
-    CAST((SELECT (SELECT (SELECT CASE WHEN v3_ >= 1 AND v3_ <= 12 AND v4_ >= 1 AND v4_ <= CASE WHEN v3_ IN (4, 6, 9, 11) THEN 30 WHEN v3_ <> 2 THEN 31 WHEN MOD(v2_, 4) = 0 AND (MOD(v2_, 100) <> 0 OR MOD(v2_, 400) = 0) THEN 29 ELSE 28 END THEN (SELECT 365 * v5_ + DIV(v5_, 4) - DIV(v5_, 100) + DIV(v5_, 400) + DIV(153 * MOD(v3_ + 9, 12) + 2, 5) + v4_ - 865566 FROM UNNEST([STRUCT(v2_ + CASE WHEN v3_ <= 2 THEN 399 ELSE 400 END AS v5_)])) END * 86400 FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v4_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v3_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v2_)])) AS FLOAT64) AS `born_epoch`
+    CAST((SELECT (SELECT (SELECT CASE WHEN v3_ >= 1 AND v3_ <= 12 AND v4_ >= 1 AND v4_ <= CASE WHEN v3_ IN (4, 6, 9, 11) THEN 30 WHEN v3_ <> 2 THEN 31 WHEN MOD(v2_, 4) = 0 AND (MOD(v2_, 100) <> 0 OR MOD(v2_, 400) = 0) THEN 29 ELSE 28 END THEN (SELECT 365 * v5_ + DIV(v5_, 4) - DIV(v5_, 100) + DIV(v5_, 400) + DIV(153 * MOD(v3_ + 9, 12) + 2, 5) + v4_ - 865566 FROM UNNEST([STRUCT(v2_ + CASE WHEN v3_ <= 2 THEN 399 ELSE 400 END AS v5_)])) END * 86400 FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v4_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v3_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v2_)])) AS FLOAT64) AS `born_epoch`,
+    MOD(CASE WHEN p.`name` = '' THEN 0 ELSE UNICODE(p.`name`) END, 127) AS `name_initial`
   FROM `sqlfs_inputs` AS p
   LEFT JOIN `sqlfs_name_rarity`
     ON `sqlfs_name_rarity`.`term` = p.`name`
@@ -146,7 +142,7 @@ WITH `sqlfs_inputs` AS (
     AND NOT (CASE
     WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0
     WHEN l.`name` = r.`name` THEN CASE WHEN NOT (4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END
-    WHEN CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.3001e0 OR l.`name_initial` = r.`name_initial` AND CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.5001e0 THEN 0.5849625007211563e0
+    WHEN CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.5001e0 AND (l.`name_initial` - r.`name_initial` = 0 OR CAST(BIT_COUNT((l.`name_letters` & (~ r.`name_letters`))) AS FLOAT64) * l.`name_share` + CAST(BIT_COUNT((r.`name_letters` & (~ l.`name_letters`))) AS FLOAT64) * r.`name_share` <= 0.3001e0) THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
@@ -161,7 +157,7 @@ WITH `sqlfs_inputs` AS (
     CASE
       WHEN `name_l` IS NULL OR `name_r` IS NULL THEN 0.0e0 /* missing */
       WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(`name_rarity_l` - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
-      WHEN NOT (CASE WHEN NOT (CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.3001e0 OR `name_initial_l` = `name_initial_r` AND CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.5001e0) THEN -0.09999999999999998e0 ELSE sqlfs_jaro_winkler_similarity(`name_l`, `name_r`) END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
+      WHEN NOT (CASE WHEN NOT (CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.5001e0 AND (`name_initial_l` - `name_initial_r` = 0 OR CAST(BIT_COUNT((`name_letters_l` & (~ `name_letters_r`))) AS FLOAT64) * `name_share_l` + CAST(BIT_COUNT((`name_letters_r` & (~ `name_letters_l`))) AS FLOAT64) * `name_share_r` <= 0.3001e0)) THEN -0.09999999999999998e0 ELSE sqlfs_jaro_winkler_similarity(`name_l`, `name_r`) END < 0.9e0) THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS `weight_0`, /* name */
     CASE

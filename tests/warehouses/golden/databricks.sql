@@ -8,11 +8,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
   FROM `crm`.`people`
 )),
 `sqlfs_name_rarity_counts` AS (
-  SELECT
-    c.`term`,
-    c.`records`,
-    t.`total`
-  FROM (
+  WITH `sqlfs_terms` AS (SELECT inline(array(struct(*))) FROM (SELECT /*+ REBALANCE */ * FROM (
     SELECT
       `name` AS `term`,
       CAST(COUNT(*) AS BIGINT) AS `records`
@@ -23,15 +19,16 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     )) AS `sqlfs_keys`
     WHERE `name` IS NOT NULL
     GROUP BY `name`
-  ) AS c
+  )))
+  SELECT
+    c.`term`,
+    c.`records`,
+    t.`total`
+  FROM `sqlfs_terms` AS c
   CROSS JOIN (
     SELECT
-      CAST(COUNT(`name`) AS BIGINT) AS `total`
-    FROM (SELECT inline(array(struct(*))) FROM (
-      SELECT
-        CASE WHEN CAST(`name` AS STRING) >= '!' AND CAST(`name` AS STRING) < '~' OR (CAST(`name` AS STRING) RLIKE '[^\u0009-\u000d \u00a0\u2000-\u200b\u202f\u3000\ufeff]') THEN `name` END AS `name`
-      FROM `crm`.`people`
-    )) AS `sqlfs_keys`
+      COALESCE(CAST(SUM(`records`) AS BIGINT), 0) AS `total`
+    FROM `sqlfs_terms`
   ) AS t
 ),
 `sqlfs_name_rarity` AS (SELECT inline(array(struct(*))) FROM (
@@ -39,7 +36,6 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     `term`,
     CASE WHEN `term` IS NOT NULL THEN aggregate(array_remove(split(`term`, ''), ''), CAST(0 AS BIGINT), (v1_, v2_) -> (v1_ | shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((ascii(v2_) % 63) AS INT)))) END AS `name_letters`,
     CASE WHEN CAST(LENGTH(`term`) AS DOUBLE) + 1e-09 = 0.0e0 THEN 1.0e0 * CAST('Infinity' AS DOUBLE) ELSE 1.0e0 / (CAST(LENGTH(`term`) AS DOUBLE) + 1e-09) END AS `name_share`,
-    CASE WHEN `term` = '' THEN 0 ELSE ascii(`term`) END AS `name_initial`,
     (-(transform(array(CASE WHEN CAST(`total` AS DOUBLE) = 0.0e0 THEN CAST(`records` AS DOUBLE) * CAST('Infinity' AS DOUBLE) ELSE CAST(`records` AS DOUBLE) / CAST(`total` AS DOUBLE) END), v3_ -> CASE WHEN v3_ < 0.0e0 THEN CAST('NaN' AS DOUBLE) WHEN v3_ = 0.0e0 THEN (-CAST('Infinity' AS DOUBLE)) ELSE LN(v3_) END)[0] / 0.6931471805599453e0)) AS `name_rarity`
   FROM `sqlfs_name_rarity_counts`
 )),
@@ -53,8 +49,8 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     `sqlfs_name_rarity`.`name_rarity`,
     `sqlfs_name_rarity`.`name_letters`,
     `sqlfs_name_rarity`.`name_share`,
-    `sqlfs_name_rarity`.`name_initial`,
-    CAST(transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v4_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v5_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v6_ -> CAST(CASE WHEN v5_ >= 1 AND v5_ <= 12 AND v6_ >= 1 AND v6_ <= CASE WHEN v5_ IN (4, 6, 9, 11) THEN 30 WHEN v5_ <> 2 THEN 31 WHEN (v4_ % 4) = 0 AND ((v4_ % 100) <> 0 OR (v4_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(array(v4_ + CASE WHEN v5_ <= 2 THEN 399 ELSE 400 END), v7_ -> 365 * v7_ + (v7_ DIV 4) - (v7_ DIV 100) + (v7_ DIV 400) + ((153 * ((v5_ + 9) % 12) + 2) DIV 5) + v6_ - 865566)[0] END AS BIGINT) * 86400)[0])[0])[0] AS DOUBLE) AS `born_epoch`
+    CAST(transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v4_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v5_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v6_ -> CAST(CASE WHEN v5_ >= 1 AND v5_ <= 12 AND v6_ >= 1 AND v6_ <= CASE WHEN v5_ IN (4, 6, 9, 11) THEN 30 WHEN v5_ <> 2 THEN 31 WHEN (v4_ % 4) = 0 AND ((v4_ % 100) <> 0 OR (v4_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(array(v4_ + CASE WHEN v5_ <= 2 THEN 399 ELSE 400 END), v7_ -> 365 * v7_ + (v7_ DIV 4) - (v7_ DIV 100) + (v7_ DIV 400) + ((153 * ((v5_ + 9) % 12) + 2) DIV 5) + v6_ - 865566)[0] END AS BIGINT) * 86400)[0])[0])[0] AS DOUBLE) AS `born_epoch`,
+    (CASE WHEN p.`name` = '' THEN 0 ELSE ascii(p.`name`) END % 127) AS `name_initial`
   FROM `sqlfs_inputs` AS p
   LEFT JOIN `sqlfs_name_rarity`
     ON `sqlfs_name_rarity`.`term` = p.`name`
@@ -124,7 +120,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     AND ((CASE
     WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0
     WHEN l.`name` = r.`name` THEN GREATEST(0.5849625007211563e0, 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0))
-    WHEN CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.3001e0 OR l.`name_initial` = r.`name_initial` AND CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.5001e0 THEN 0.5849625007211563e0
+    WHEN CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.5001e0 AND (l.`name_initial` - r.`name_initial` = 0 OR CAST(bit_count((l.`name_letters` & (~ r.`name_letters`))) AS DOUBLE) * l.`name_share` + CAST(bit_count((r.`name_letters` & (~ l.`name_letters`))) AS DOUBLE) * r.`name_share` <= 0.3001e0) THEN 0.5849625007211563e0
     ELSE -2.169925001442312e0
   END + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
@@ -139,7 +135,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     CASE
       WHEN `name_l` IS NULL OR `name_r` IS NULL THEN 0.0e0 /* missing */
       WHEN `name_l` = `name_r` THEN 4.169925001442312e0 + COALESCE(`name_rarity_l` - 5.169925001442312e0, 0.0e0) /* l.name = r.name: m = 0.5, u = 0.0277778 */
-      WHEN CASE WHEN NOT (CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.3001e0 OR `name_initial_l` = `name_initial_r` AND CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.5001e0) THEN -0.09999999999999998e0 ELSE transform(array(aggregate(sequence(1, greatest(length(`name_l`), 1)), `name_r`, (v8_s, v8_i) -> IF(locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)) BETWEEN 1 AND least(v8_i + greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), length(`name_r`)), concat(overlay(v8_s, '\uffff', locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)), 1), substr(`name_l`, v8_i, 1)), v8_s), v8_s -> CASE WHEN `name_l` IS NULL THEN CAST(NULL AS DOUBLE) WHEN length(v8_s) = length(`name_r`) THEN 0e0 ELSE (CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_l`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_r`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) - shiftright(size(filter(filter(split(`name_r`, ''), (v8_c, v8_k) -> substr(v8_s, v8_k + 1, 1) = '\uffff'), (v8_c, v8_k) -> v8_c <> substr(v8_s, length(`name_r`) + v8_k + 1, 1))), 1) AS DOUBLE) / CAST(length(v8_s) - length(`name_r`) AS DOUBLE) ) / 3e0 END)), v9_ -> CASE WHEN v9_ > 0.7e0 THEN v9_ + CASE WHEN SUBSTR(`name_l`, 1, 1) <> SUBSTR(`name_r`, 1, 1) THEN 0.0e0 WHEN SUBSTR(`name_l`, 1, 2) <> SUBSTR(`name_r`, 1, 2) THEN 1.0e0 WHEN SUBSTR(`name_l`, 1, 3) <> SUBSTR(`name_r`, 1, 3) THEN 2.0e0 WHEN SUBSTR(`name_l`, 1, 4) <> SUBSTR(`name_r`, 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v9_) ELSE v9_ END)[0] END >= 0.9e0 THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
+      WHEN CASE WHEN NOT (CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.5001e0 AND (`name_initial_l` - `name_initial_r` = 0 OR CAST(bit_count((`name_letters_l` & (~ `name_letters_r`))) AS DOUBLE) * `name_share_l` + CAST(bit_count((`name_letters_r` & (~ `name_letters_l`))) AS DOUBLE) * `name_share_r` <= 0.3001e0)) THEN -0.09999999999999998e0 ELSE transform(array(aggregate(sequence(1, greatest(length(`name_l`), 1)), `name_r`, (v8_s, v8_i) -> IF(locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)) BETWEEN 1 AND least(v8_i + greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), length(`name_r`)), concat(overlay(v8_s, '\uffff', locate(substr(`name_l`, v8_i, 1), v8_s, greatest(v8_i - greatest(shiftright(greatest(length(`name_l`), length(`name_r`)), 1) - 1, 0), 1)), 1), substr(`name_l`, v8_i, 1)), v8_s), v8_s -> CASE WHEN `name_l` IS NULL THEN CAST(NULL AS DOUBLE) WHEN length(v8_s) = length(`name_r`) THEN 0e0 ELSE (CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_l`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) AS DOUBLE) / CAST(length(`name_r`) AS DOUBLE) + CAST(length(v8_s) - length(`name_r`) - shiftright(size(filter(filter(split(`name_r`, ''), (v8_c, v8_k) -> substr(v8_s, v8_k + 1, 1) = '\uffff'), (v8_c, v8_k) -> v8_c <> substr(v8_s, length(`name_r`) + v8_k + 1, 1))), 1) AS DOUBLE) / CAST(length(v8_s) - length(`name_r`) AS DOUBLE) ) / 3e0 END)), v9_ -> CASE WHEN v9_ > 0.7e0 THEN v9_ + CASE WHEN SUBSTR(`name_l`, 1, 1) <> SUBSTR(`name_r`, 1, 1) THEN 0.0e0 WHEN SUBSTR(`name_l`, 1, 2) <> SUBSTR(`name_r`, 1, 2) THEN 1.0e0 WHEN SUBSTR(`name_l`, 1, 3) <> SUBSTR(`name_r`, 1, 3) THEN 2.0e0 WHEN SUBSTR(`name_l`, 1, 4) <> SUBSTR(`name_r`, 1, 4) THEN 3.0e0 ELSE 4.0e0 END * 0.1e0 * (1.0e0 - v9_) ELSE v9_ END)[0] END >= 0.9e0 THEN 0.5849625007211563e0 /* jaro_winkler_similarity(l.name, r.name) >= 0.9: m = 0.333333, u = 0.222222 */
       ELSE -2.169925001442312e0 /* anything else: m = 0.166667, u = 0.75 */
     END AS `weight_0`, /* name */
     CASE

@@ -8,11 +8,7 @@ WITH "sqlfs_inputs" AS (
   FROM "crm"."people"
 ),
 "sqlfs_name_rarity_counts" AS (
-  SELECT
-    c."term",
-    c."records",
-    t."total"
-  FROM (
+  WITH "sqlfs_terms" AS (
     SELECT
       "name" AS "term",
       COUNT(*) AS "records"
@@ -23,15 +19,16 @@ WITH "sqlfs_inputs" AS (
     ) AS "sqlfs_keys"
     WHERE "name" IS NOT NULL
     GROUP BY "name"
-  ) AS c
+  )
+  SELECT
+    c."term",
+    c."records",
+    t."total"
+  FROM "sqlfs_terms" AS c
   CROSS JOIN (
     SELECT
-      COUNT("name") AS "total"
-    FROM (
-      SELECT
-        CASE WHEN CAST("name" AS VARCHAR(MAX)) >= '!' AND CAST("name" AS VARCHAR(MAX)) < '~' OR (REGEXP_INSTR(CAST("name" AS VARCHAR(MAX)), '[^\011-\015   -​ 　﻿]', 1, 1, 0, 'p') > 0) THEN "name" END AS "name"
-      FROM "crm"."people"
-    ) AS "sqlfs_keys"
+      COALESCE(SUM("records"), 0) AS "total"
+    FROM "sqlfs_terms"
   ) AS t
 ),
 "sqlfs_name_rarity" AS (
