@@ -20,6 +20,7 @@ from sqlfs.cluster.stage import Clustering, Problem, grouped, scored_edges
 from sqlfs.cluster.summary import counted
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.pairs import Pairing, pairs_query
+from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.records import pair_values, records_query
 from sqlfs.compiler.values import ID, KEY, SOURCE
 from sqlfs.engines import Engine
@@ -80,7 +81,7 @@ def update(
     sources = with_keys(
         engine, [replace(each, table=table) for each, table in zip(plan.sources, tables, strict=True)]
     )
-    small = build_plan(model, sources, engine.dialect, (WAS, FRESH), frequencies)
+    small = optimized(build_plan(model, sources, engine.dialect, (WAS, FRESH), frequencies))
     records = engine.store(records_query(small, pair_values(small), statistics).sql, "records")
     refuse_long_values(engine, small, records)
     clustering = _regrouped(everyone, Prepared(engine, small, records), model, rules, broken)

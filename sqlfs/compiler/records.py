@@ -89,8 +89,8 @@ def statistics_queries(plan: Plan) -> dict[str, str]:
         value = plan.values[name]
         if isinstance(value, Joined) and value.statistic:
             keys = records_query(plan, [value.key])
-            summary = _statistic(value, "sqlfs_keys")
-            queries[name] = Query({**keys.ctes, "sqlfs_keys": keys.select}, summary).sql
+            ctes = {**keys.ctes, "sqlfs_keys": keys.select, "sqlfs_summary": _statistic(value, "sqlfs_keys")}
+            queries[name] = Query(ctes, "SELECT * FROM sqlfs_summary").sql
     return queries
 
 

@@ -84,7 +84,7 @@ def columns_behind(model: Spec, comparison: Comparison) -> list[str]:
         for each in columns_read(tree):
             yield from behind(each, passed | {fold(name)})
 
-    trees: list[exp.Expr] = [condition(level.when).copy() for level in comparison.levels if level.when]
+    trees: list[exp.Expr] = [condition(level.when) for level in comparison.levels if level.when]
     names = (found for tree in trees for name in columns_read(tree) for found in behind(name, frozenset()))
     return list({fold(name): name for name in names}.values())
 
