@@ -21,6 +21,8 @@ class Pairing:
     right: str
     #: A table or parenthesised query of `key_l` and `key_r`, to take in place of the plan's joins.
     given: str | None = None
+    #: The value by which `given` names the records.
+    by: str = KEY
     #: Joins to take in place of the plan's.
     joins: Sequence[Join] | None = None
     #: A further condition on `l` and `r`.
@@ -56,7 +58,7 @@ def pairs_query(plan: Plan, pairing: Pairing, columns: Mapping[str, Expr]) -> Qu
     shared = {name: tree for name, tree in plan.shared.items() if name in used}
     sided = _sided_columns([*columns.values(), *shared.values()])
     projected = {quote(_flat_name(found)): text(found) for found in sided} or {"pair": "1"}
-    tables = {"left": pairing.left, "right": pairing.right}
+    tables = {"left": pairing.left, "right": pairing.right, "by": pairing.by}
     candidates = render("pairs/candidates", columns=projected, joins=_branches(plan, pairing), **tables)
     ctes, source = {**pairing.ctes, "sqlfs_candidates": candidates}, "sqlfs_candidates"
     if shared:
@@ -65,9 +67,9 @@ def pairs_query(plan: Plan, pairing: Pairing, columns: Mapping[str, Expr]) -> Qu
     return Query(ctes, project(columns, source))
 
 
-def pair_keys(plan: Plan, pairing: Pairing) -> str:
+def pair_keys(plan: Plan, pairing: Pairing, by: str = KEY) -> str:
     """Select `key_l` and `key_r`."""
-    return pairs_query(plan, pairing, {f"key_{side}": column(KEY, side) for side in "lr"}).sql
+    return pairs_query(plan, pairing, {f"key_{side}": column(by, side) for side in "lr"}).sql
 
 
 def project(columns: Mapping[str, Expr], source: str, where: Expr | None = None) -> str:

@@ -40,8 +40,9 @@ def inline_candidates(plan: Plan, model: Spec, cut: float, records: Query) -> Pa
 
 
 class Shortlist:
-    def __init__(self, plan: Plan, model: Spec, cut: float) -> None:
-        self._plan, self._sketch = plan, Sketch(plan.values)
+    def __init__(self, plan: Plan, model: Spec, cut: float, by: str = KEY) -> None:
+        """`by` is the value that names each record in the list."""
+        self._plan, self._by, self._sketch = plan, by, Sketch(plan.values)
         # A join tests its pairs against all earlier ones. That is dear on many pairs, and for lists.
         joins = sorted(plan.joins, key=lambda join: (bool(Keys.of(join).overlap), -(join.expected or 0)))
         self._bounds = [bound_weights(plan, model, cut, join, self._sketch) for join in joins]
@@ -52,7 +53,7 @@ class Shortlist:
 
     def sketch_queries(self, records: str) -> list[str]:
         """One sketch of all the records or, to link two inputs, one of each."""
-        trees = [column(KEY), column(SOURCE), *filter(None, self._bounds)]
+        trees = [*map(column, (KEY, SOURCE, self._by)), *filter(None, self._bounds)]
         trees += [term for join in self._joins for term in join.terms]
         is_split = self._plan.mode == "link" and len(self._plan.sources) == 2
         parts = [column(SOURCE).eq(place) for place in (0, 1)] if is_split else [None]
@@ -64,10 +65,10 @@ class Shortlist:
         pairing = Pairing(
             sketches[0], sketches[-1], joins=self._joins, bounds=self._bounds, exclusive=self._is_hashed
         )
-        found = pair_keys(self._plan, pairing)
+        found = pair_keys(self._plan, pairing, self._by)
         return found if self._is_hashed else f"SELECT DISTINCT key_l, key_r FROM ({found}) AS found"
 
     def pairing(self, records: str, listed: str) -> Pairing:
         """The listed pairs, less any that met only because different keys have one hash."""
         is_candidate = any_of(join.condition for join in self._plan.joins) if self._is_hashed else None
-        return Pairing(records, records, listed, where=is_candidate)
+        return Pairing(records, records, listed, self._by, where=is_candidate)

@@ -61,7 +61,7 @@ class Sketch:
         """Select all that these trees read."""
         columns = {}
         for name in sorted({name for tree in trees for name in columns_read(tree)}):
-            value = self._values[name]
+            value = self._values.get(name)
             columns[name] = (
                 value.sql if isinstance(value, Formula) and name not in self._stored else quote(name)
             )

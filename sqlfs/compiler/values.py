@@ -12,6 +12,8 @@ from sqlfs.sql.syntax import Expr, text
 
 #: The record's id as results show it, its input's position from 0, and a unique, ordered key.
 ID, SOURCE, KEY = "rec_id", "rec_source", "rec_key"
+#: A record's position in a table that DuckDB stores. A sketch keeps it under the same name.
+PLACE = "rowid"
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Values(dict[str, Value]):
 
     def add(self, hint: str, value: Value) -> str:
         stem = re.sub(r"[^a-z0-9]+", "_", hint.lower()).strip("_")[:40]
-        stem = stem if re.match(r"(?!rec_)[a-z]", stem) else f"c_{stem}".rstrip("_")
+        stem = stem if re.match(r"(?!rec_|rowid$)[a-z]", stem) else f"c_{stem}".rstrip("_")
         name, number = stem, 1
         while name in self:
             number += 1

@@ -13,6 +13,7 @@ from sqlfs.compiler.records import Query, pair_values, records_query
 from sqlfs.compiler.shortlist import Shortlist, inline_candidates, repays_shortlist
 from sqlfs.compiler.source import Source, fold, renamed
 from sqlfs.compiler.usage import model_trees
+from sqlfs.compiler.values import PLACE
 from sqlfs.engines import Engine
 from sqlfs.guards import limits
 from sqlfs.parts.spec import Spec
@@ -53,7 +54,8 @@ class Prepared:
             return inline_candidates(self.plan, model, cut, Query({}, f"SELECT * FROM {self.table}"))
         if not repays_shortlist(self.plan, cut):
             return Pairing.of(self.table)
-        shortlist = Shortlist(self.plan, model, cut)
+        # In a sorted table the records of a pair mostly lie close, so fetching them by place is quick.
+        shortlist = Shortlist(self.plan, model, cut, by=PLACE)
         with self.engine.working("Finding pairs"):
             sketches = [self.engine.store(sql, "sketch") for sql in shortlist.sketch_queries(self.table)]
             listed = self.engine.store(shortlist.query(sketches), "shortlist")

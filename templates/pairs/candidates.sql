@@ -11,8 +11,8 @@ SELECT {% for name, value in columns.items() %}{{ value }} AS {{ name }}{{ ", " 
 
 {% if join.pairs %}
 FROM {{ join.pairs }} AS p
-JOIN {{ left }} AS l ON l.rec_key = p.key_l
-JOIN {{ right }} AS r ON r.rec_key = p.key_r
+JOIN {{ left }} AS l ON l.{{ by }} = p.key_l
+JOIN {{ right }} AS r ON r.{{ by }} = p.key_r
 {% else %}
 FROM {{ left }} AS l
 {% if join.keys %}

@@ -99,7 +99,8 @@ def _ceiling(
 ) -> Expr:
     """The most that a comparison can add for a pair of this join."""
     branches = _branches(ladder.steps, weights, join, sketch)
-    if is_costly(ladder.missing):
+    # Where the join's key is the top level, a missing comparison is too rare to test for.
+    if is_costly(ladder.missing) or ladder.steps[0].screen in join.terms:
         return call("greatest", _first_of(branches), double(if_missing))
     missing = sketch.same(ladder.missing) if sketch else ladder.missing.copy()
     return _first_of([(missing, double(if_missing)), *branches])
