@@ -89,8 +89,10 @@ def start():
 def scale(rows, folder, limit):
     found = work("sqlfs_scale", folder=folder, limit=limit)
     quality = "" if found["f1"] is None else f", F1 {found['f1']:.3f}"
+    each = found["seconds"] / (rows + found["pairs"]) * 1e6
     print(
-        f"scale: {rows:,} rows under {limit}: {found['seconds']:.1f} s, {found['megabytes']:,.0f} MB{quality}"
+        f"scale: {rows:,} rows and {found['pairs']:,} pairs under {limit}: {found['seconds']:.1f} s, "
+        f"{each:.2f} s for each million of both, {found['megabytes']:,.0f} MB{quality}"
     )
 
 

@@ -151,10 +151,14 @@ def sqlfs_automatic(folder):
 
 
 def sqlfs_scale(folder, limit):
-    output = folder / "clusters.parquet"
+    output, model = folder / "clusters.parquet", folder / "built.json"
+    options = ["--id=id", "--memory-limit", limit, "--save-model", model]
     with measured() as found:
-        command_line("dedupe", *inputs(folder), "--id=id", "--memory-limit", limit, "-o", output)
-    return found | f1(read(output), folder)
+        command_line("dedupe", *inputs(folder), *options, "-o", output)
+    from sqlfs import Linker, Model
+
+    counts = Linker(*inputs(folder), id="id").count_pairs(Model.load(model), top=0)
+    return found | f1(read(output), folder) | {"pairs": sum(count.pairs for count in counts)}
 
 
 def splink_linker(con, tables, model):

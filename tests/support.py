@@ -61,3 +61,8 @@ def plan_as_if(monkeypatch, job, stored=True):
     monkeypatch.setattr("sqlfs.compiler.plan._HEAVY", -1 if job == "heavy" else 1e99)
     # Where letters say little of a similarity, a heavy join works it out early.
     monkeypatch.setattr("sqlfs.prepare.tuning._SHORT", 0 if job == "heavy" else 999)
+
+
+def cut_up_blocks(monkeypatch):
+    monkeypatch.setattr("sqlfs.prepare.tuning._LARGE_BLOCK", 0)
+    monkeypatch.setattr("sqlfs.compiler.keys._PART", 2)

@@ -11,6 +11,9 @@ from sqlfs.sql.conditions import mirrored, sides_read
 from sqlfs.sql.syntax import Expr, call, group, text
 from sqlfs.sql.template import render
 
+# Each part of a large block has about this many left records.
+_PART = 250
+
 
 @dataclass(frozen=True)
 class Keys:
@@ -57,6 +60,15 @@ class Keys:
         return render(
             "pairs/elements", records=records, side=side, kept=kept, keys=list(keys), filters=list(filters)
         )
+
+
+def salted(keys: Keys, left: str, right: str) -> tuple[str, str]:
+    """The two tables of a join, each with a further key `rec_part` that cuts up the large blocks."""
+    common = {"right": keys.elements(right, "r"), "size": _PART}
+    return (
+        render("pairs/salted", side="l", records=left, keys=list(map(text, keys.side("l"))), **common),
+        render("pairs/salted", side="r", records=right, keys=list(map(text, keys.side("r"))), **common),
+    )
 
 
 def block_sizes(plan: Plan, join: Join, records: str) -> str:

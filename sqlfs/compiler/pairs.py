@@ -1,11 +1,11 @@
 """Print the pairs: form them, then compute expressions on them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlfs.compiler.keys import Keys
+from sqlfs.compiler.keys import Keys, salted
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import Query
 from sqlfs.compiler.values import KEY, SOURCE
@@ -25,7 +25,7 @@ class Pairing:
     by: str = KEY
     #: Joins to take in place of the plan's.
     joins: Sequence[Join] | None = None
-    #: A further condition on `l` and `r`.
+    #: A condition on `l` and `r` that the given pairs must meet.
     where: Expr | None = None
     #: Whether to keep only the pairs that the mode is about, the earlier record on the left.
     ordered: bool = True
@@ -45,6 +45,7 @@ class Pairing:
 
 @dataclass(frozen=True)
 class _Branch:
+    tables: tuple[str, str]
     pairs: str | None
     keys: list[str]
     filters: list[str]
@@ -58,8 +59,7 @@ def pairs_query(plan: Plan, pairing: Pairing, columns: Mapping[str, Expr]) -> Qu
     shared = {name: tree for name, tree in plan.shared.items() if name in used}
     sided = _sided_columns([*columns.values(), *shared.values()])
     projected = {quote(_flat_name(found)): text(found) for found in sided} or {"pair": "1"}
-    tables = {"left": pairing.left, "right": pairing.right, "by": pairing.by}
-    candidates = render("pairs/candidates", columns=projected, joins=_branches(plan, pairing), **tables)
+    candidates = render("pairs/candidates", columns=projected, joins=_branches(plan, pairing), by=pairing.by)
     ctes, source = {**pairing.ctes, "sqlfs_candidates": candidates}, "sqlfs_candidates"
     if shared:
         kept = {_flat_name(found): found for found in _sided_columns(columns.values())}
@@ -89,29 +89,34 @@ def pair_order(plan: Plan) -> list[str]:
 
 def _branches(plan: Plan, pairing: Pairing) -> list[_Branch]:
     if pairing.given is not None:
-        return [_Branch(pairing.given, [], [], [] if pairing.where is None else [text(pairing.where)])]
+        tests = [] if pairing.where is None else [text(pairing.where)]
+        return [_Branch((pairing.left, pairing.right), pairing.given, [], [], tests)]
     branches, unclaimed = list[_Branch](), list[str]()
     for place, join in enumerate(plan.joins if pairing.joins is None else pairing.joins):
-        keys = Keys.of(Join(join.rule, (*join.terms, *pairing.samples[place : place + 1])))
+        sampled = replace(join, terms=(*join.terms, *pairing.samples[place : place + 1]))
         tests = [" AND ".join(unclaimed)] if unclaimed and pairing.exclusive else []
         tests += map(text, filter(None, pairing.bounds[place : place + 1]))
-        branches.append(_branch(plan, pairing, keys, tests))
+        branches.append(_branch(plan, pairing, sampled, tests))
         unclaimed.append(text(exp.not_(call("coalesce", join.condition, exp.false()))))
     return branches
 
 
-def _branch(plan: Plan, pairing: Pairing, keys: Keys, tests: list[str]) -> _Branch:
+def _branch(plan: Plan, pairing: Pairing, join: Join, tests: list[str]) -> _Branch:
+    keys, tables = Keys.of(join), (pairing.left, pairing.right)
     order = pair_order(plan) if pairing.ordered else []
-    filters = [text(group(term)) for term in (*keys.rest, pairing.where) if term is not None]
+    filters = [text(group(term)) for term in keys.rest]
     # DuckDB runs a test inside a join once for each step along its hash chains. A few long chains leave
     # each step nearly empty, and the test costs several times what it does on the join's full vectors.
     if not (plan.optimized and plan.dialect.name == "duckdb" and keys.equal):
         filters, tests = [*filters, *tests], []
     if keys.overlap is None:
-        return _Branch(None, [text(left.eq(right)) for left, right in keys.equal], [*order, *filters], tests)
+        equal = [text(left.eq(right)) for left, right in keys.equal]
+        if join.is_skewed and equal:
+            tables, equal = salted(keys, *tables), [*equal, "l.rec_part = r.rec_part"]
+        return _Branch(tables, None, equal, [*order, *filters], tests)
     left, right = keys.elements(pairing.left, "l"), keys.elements(pairing.right, "r")
     met = render("pairs/overlaps", left=left, right=right, keys=keys.count, order=order or ["TRUE"])
-    return _Branch(met, [], filters, tests)
+    return _Branch(tables, met, [], filters, tests)
 
 
 def _sided_columns(trees: Iterable[Expr]) -> list[exp.Column]:

@@ -62,6 +62,8 @@ class Join:
     terms: tuple[Expr, ...]
     #: About how many pairs it forms, if a sample has shown that.
     expected: int | None = None
+    #: Whether it has a block so large that one worker would hold up the others.
+    is_skewed: bool = False
 
     @property
     def condition(self) -> Expr:

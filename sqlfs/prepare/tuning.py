@@ -25,6 +25,8 @@ _CHARACTERS_TO_SCREEN = 30
 # A join with one pair for each record shows this many pairs in the sample.
 _SAMPLED_PAIRS = 400
 _LOOKED_AT = 500
+# These give all of a block to one worker, and see skew only in a join's inputs, never in its pairs.
+_DISTRIBUTED, _LARGE_BLOCK = ("spark",), 2_000_000
 # Longer values share most of their letters by chance, and so do values that are mostly digits.
 _SHORT, _MOSTLY_DIGITS = 13, 0.6
 
@@ -54,8 +56,11 @@ def with_expected_pairs(engine: Engine, plan: Plan) -> Plan:
     sample = replace(plan, sources=tuple(_sample(engine, source, one_in) for source in plan.sources))
     few = records_query(sample, dict.fromkeys([SOURCE, *plan.key_values]))
     counts = render("pairs/join_sizes", joins=[block_sizes(plan, join, "sqlfs_keys") for join in plan.joins])
-    found = dict(engine.fetch(Query({**few.ctes, "sqlfs_keys": few.select}, counts).sql))
-    joins = (replace(join, expected=int(found[n] or 0) * one_in**2) for n, join in enumerate(plan.joins))
+    joins = []
+    for place, *sizes in sorted(engine.fetch(Query({**few.ctes, "sqlfs_keys": few.select}, counts).sql)):
+        pairs, largest = (int(size or 0) * one_in**2 for size in sizes)
+        is_skewed = plan.dialect.name in _DISTRIBUTED and largest > _LARGE_BLOCK
+        joins.append(replace(plan.joins[place], expected=pairs, is_skewed=is_skewed))
     return replace(plan, joins=tuple(joins))
 
 

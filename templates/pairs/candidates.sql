@@ -11,14 +11,14 @@ SELECT {% for name, value in columns.items() %}{{ value }} AS {{ name }}{{ ", " 
 
 {% if join.pairs %}
 FROM {{ join.pairs }} AS p
-JOIN {{ left }} AS l ON l.{{ by }} = p.key_l
-JOIN {{ right }} AS r ON r.{{ by }} = p.key_r
+JOIN {{ join.tables[0] }} AS l ON l.{{ by }} = p.key_l
+JOIN {{ join.tables[1] }} AS r ON r.{{ by }} = p.key_r
 {% else %}
-FROM {{ left }} AS l
+FROM {{ join.tables[0] }} AS l
 {% if join.keys %}
-JOIN {{ right }} AS r ON {{ join.keys | join(" AND ") }}
+JOIN {{ join.tables[1] }} AS r ON {{ join.keys | join(" AND ") }}
 {% else %}
-CROSS JOIN {{ right }} AS r
+CROSS JOIN {{ join.tables[1] }} AS r
 {% endif %}
 {% endif %}
 {% if join.filters %}

@@ -6,7 +6,7 @@ import random
 import oracle
 import pytest
 from random_jobs import COLUMNS, WORDS, Job, typo
-from support import plan_as_if, table, weights
+from support import cut_up_blocks, plan_as_if, table, weights
 
 from sqlfs import Comparison, Level, Linker, Model
 
@@ -44,6 +44,9 @@ def test_every_plan_agrees_with_the_oracle(con, monkeypatch, seed):
         con.execute(
             "CREATE MACRO hash(a) AS (md5_number_lower(a::TEXT) % 2) << 50, (a, b) AS 0, (a, b, c) AS 0"
         )
+    if seed % 7 < 2:  # Cut up blocks, as on Spark.
+        monkeypatch.setattr("sqlfs.prepare.tuning._DISTRIBUTED", ("duckdb",))
+        cut_up_blocks(monkeypatch)
     job = Job(seed)
     model, tables, rng = job.model, job.load(con), job.rng
     expected = oracle.score(model, job.terms, job.inputs)

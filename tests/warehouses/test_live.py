@@ -4,6 +4,7 @@ import json
 from contextlib import ExitStack
 
 import pytest
+from support import cut_up_blocks, plan_as_if
 
 import sqlfs
 from sqlfs import InputError, Linker, Model, block_on, compare
@@ -110,6 +111,19 @@ def test_the_whole_job(live, crm):
         assert 100 < entities(found_later.clusters) < 300
 
     assert temporary_tables(live) == []
+
+
+@pytest.mark.xdist_group("spark")
+def test_a_skewed_key_is_cut_up_and_gives_the_same_pairs(spark, crm, monkeypatch):
+    plan_as_if(monkeypatch, "dense")
+    cut_up_blocks(monkeypatch)
+    spark.load("people", workloads.people(crm, 120))
+    model = workloads.with_weights([compare.levenshtein("surname")]).replace(blocking=block_on("city"))
+
+    with Linker("crm.people", con=spark.con, id="id") as linker:
+        with linker._prepared(model) as prepared:
+            assert prepared.plan.joins[0].is_skewed
+        assert_same(Linker("crm.people", con=crm, id="id").score(model), linker.score(model))
 
 
 def test_a_file_linked_with_a_table_and_an_earlier_result_as_the_pairs(live, crm, tmp_path):

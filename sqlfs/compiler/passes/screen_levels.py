@@ -8,6 +8,7 @@ from sqlfs.compiler.passes.signatures import demand, may_hold, may_meet
 from sqlfs.compiler.plan import Plan, Step
 from sqlfs.compiler.trees import is_costly
 from sqlfs.compiler.values import Values
+from sqlfs.sql.conditions import columns_read
 from sqlfs.sql.syntax import Expr, all_of, any_of, operands, text
 
 
@@ -31,10 +32,14 @@ def screen_levels(plan: Plan, blunt: frozenset[str] = frozenset()) -> Plan:
     def screened(step: Step) -> Step:
         parts = list(map(demand, operands(step.condition, exp.And)))
         demands = {text(wanted.measure): wanted.looseness for wanted in parts if wanted}
+        cheap, is_blunt = (
+            screen(step.condition, is_dear=False),
+            blunt.intersection(columns_read(step.condition)),
+        )
         return replace(
             step,
-            screen=screen(step.condition, is_dear=False),
-            dear_screen=screen(step.condition, is_dear=True),
+            screen=cheap,
+            dear_screen=screen(step.condition, is_dear=True) if is_blunt else cheap,
             demands=demands if len(demands) == len(parts) else {},
         )
 
