@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlfs.compiler.keys import Keys, salted
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import Query
-from sqlfs.compiler.values import KEY, SOURCE
+from sqlfs.compiler.values import KEY, PART, SOURCE
 from sqlfs.sql.syntax import Expr, call, column, group, quote, rewrite, text
 from sqlfs.sql.template import render
 
@@ -112,7 +112,7 @@ def _branch(plan: Plan, pairing: Pairing, join: Join, tests: list[str]) -> _Bran
     if keys.overlap is None:
         equal = [text(left.eq(right)) for left, right in keys.equal]
         if join.is_skewed and equal:
-            tables, equal = salted(keys, *tables), [*equal, "l.rec_part = r.rec_part"]
+            tables, equal = salted(keys, *tables), [*equal, f"l.{PART} = r.{PART}"]
         return _Branch(tables, None, equal, [*order, *filters], tests)
     left, right = keys.elements(pairing.left, "l"), keys.elements(pairing.right, "r")
     met = render("pairs/overlaps", left=left, right=right, keys=keys.count, order=order or ["TRUE"])

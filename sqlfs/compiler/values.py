@@ -14,6 +14,8 @@ from sqlfs.sql.syntax import Expr, text
 ID, SOURCE, KEY = "rec_id", "rec_source", "rec_key"
 #: A record's position in a table that DuckDB stores. A sketch keeps it under the same name.
 PLACE = "rowid"
+#: The part of its block that a record is in, where large blocks are cut up.
+PART = "rec_part"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pyspark import StorageLevel
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession, types
 
+from sqlfs.compiler.values import PART
 from sqlfs.dialects import Translation, dialect_named
 from sqlfs.dialects.engines.spark import PATIENCE
 from sqlfs.engines.base import Table
@@ -22,6 +23,10 @@ _DUCKDB_TYPES = {
     "date": "DATE", "timestamp_ntz": "TIMESTAMP", "timestamp": "TIMESTAMP WITH TIME ZONE",
 }  # fmt: skip
 _MOST_PARTITIONS = 100_000
+# The JVM never compiles a method of over 8,000 bytes, and a whole model in one method is larger.
+_SETTINGS = dict([PATIENCE, ("spark.sql.codegen.hugeMethodLimit", "8000")])
+# Spark merges tasks that read few bytes, which would put the parts of a large block back together.
+_UNMERGED = {"spark.sql.adaptive.coalescePartitions.enabled": "false"}
 
 
 class SparkEngine(RemoteEngine):
@@ -31,23 +36,26 @@ class SparkEngine(RemoteEngine):
         self.con = session
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]:
-        frame = self._frame(self._translated(sql))
-        with _plain_errors():
+        with self._running(self._translated(sql)) as frame:
             return [plain_row(row) for row in frame.collect()]
 
-    def _frame(self, translation: Translation) -> DataFrame:
-        """The setup is a setting of the analyser, which the caller gets back as it was."""
-        setting, patient = PATIENCE
+    @contextlib.contextmanager
+    def _running(self, translation: Translation) -> Iterator[DataFrame]:
+        """A query under our settings, which the caller gets back as they were."""
+        settings, conf = _SETTINGS | (_UNMERGED if PART in translation.query else {}), self.con.conf
         with _plain_errors():
-            usual = self.con.conf.get(setting, None)
-            self.con.conf.set(setting, patient)
+            usual = {name: conf.get(name, None) for name in settings}
             try:
-                return self.con.sql(translation.query)
+                for name, value in settings.items():
+                    conf.set(name, value)
+                yield self.con.sql(translation.query)
             finally:
-                self.con.conf.unset(setting) if usual is None else self.con.conf.set(setting, usual)
+                for name, earlier in usual.items():
+                    conf.unset(name) if earlier is None else conf.set(name, earlier)
 
     def _describe(self, query: Translation) -> dict[str, str]:
-        return _columns(self._frame(query))
+        with self._running(query) as frame:
+            return _columns(frame)
 
     def _exists(self, parts: list[str]) -> bool:
         with contextlib.suppress(PySparkException):  # The name may be a path, or name no catalog.
@@ -70,7 +78,8 @@ class SparkEngine(RemoteEngine):
         self._keep_rows(table, frame)
 
     def _create(self, table: str, sql: str, order: Sequence[str]) -> None:
-        self._keep_rows(table, self._frame(self._translated(sql)))
+        with self._running(self._translated(sql)) as frame:
+            self._keep_rows(table, frame)
 
     def _keep_rows(self, table: str, frame: DataFrame) -> None:
         """A checkpoint cuts the lineage, so plans do not grow from round to round.

@@ -124,6 +124,7 @@ def test_a_skewed_key_is_cut_up_and_gives_the_same_pairs(spark, crm, monkeypatch
         with linker._prepared(model) as prepared:
             assert prepared.plan.joins[0].is_skewed
         assert_same(Linker("crm.people", con=crm, id="id").score(model), linker.score(model))
+    assert spark.con.conf.get("spark.sql.adaptive.coalescePartitions.enabled") == "true"
 
 
 def test_a_file_linked_with_a_table_and_an_earlier_result_as_the_pairs(live, crm, tmp_path):
