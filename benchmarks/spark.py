@@ -18,7 +18,7 @@ from worker import measured
 import sqlfs
 from sqlfs import Linker, Model
 
-BLOCK = 5000
+BLOCK = 8000
 
 
 def scored(client, model):
