@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlfs import compare
 from sqlfs.auto.attributes import Attribute
-from sqlfs.compare.collections import token_overlap, tokens_of
+from sqlfs.compare.collections import overlap_levels, tokens_of
 from sqlfs.compare.operand import LONGEST, Operand, assemble, at_least, at_most
 from sqlfs.compare.quantities import day_number
 from sqlfs.parts.comparison import Comparison, Level, TermFrequency
@@ -101,14 +101,7 @@ def joined_text(attributes: Sequence[Attribute]) -> Operand:
 
 def text_comparison(value: Operand, is_long: bool) -> Comparison:
     tokens = tokens_of(value, None if is_long else 3)
-    return assemble(None, [value.same(term_frequency=True), *_overlaps(tokens, _FINE)], value, tokens)
-
-
-def _overlaps(tokens: Operand, thresholds: Sequence[float]) -> list[Level]:
-    return [
-        Level(at_least(token_overlap(tokens), limit), label=f"overlap {limit:g} or more")
-        for limit in thresholds
-    ]
+    return assemble(None, [value.same(term_frequency=True), *overlap_levels(tokens, _FINE)], value, tokens)
 
 
 def _typo(value: Operand) -> Level:
@@ -184,11 +177,11 @@ def _phrase(value: Operand, partner: Operand | None) -> Comparison:
         value.within_edits(1),
         *_swapped(value, partner),
         value.within_edits(2),
-        *_overlaps(words, _COARSE[:1]),
+        *overlap_levels(words, _COARSE[:1]),
         value.alike(0.92),
-        *_overlaps(words, _COARSE[1:3]),
+        *overlap_levels(words, _COARSE[1:3]),
         value.alike(0.82),
-        *_overlaps(words, _COARSE[3:]),
+        *overlap_levels(words, _COARSE[3:]),
     ]
     return assemble(None, levels, value, words, *filter(None, [partner]))
 

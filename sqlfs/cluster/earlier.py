@@ -1,11 +1,10 @@
 """An earlier cluster table, read back."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlfs.compiler.source import Source
+from sqlfs.compiler.source import Source, our_name
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError, suggest
 from sqlfs.files import ReadOptions
@@ -38,7 +37,7 @@ def open_earlier(engine: Engine, data: Any, new: Sequence[Source], names: Sequen
     """`names` lists the inputs of a linkage in their order, which a cluster table does not record."""
     table = engine.open(data, ReadOptions(), [new[0].id, "cluster_id"])
     types = engine.columns(table.sql)
-    cluster_id, source = _ours("cluster_id", types), _ours("source", types)
+    cluster_id, source = our_name("cluster_id", types), our_name("source", types)
     if cluster_id is None:
         raise InputError(
             "The earlier clusters have no cluster_id column. Give the output of dedupe, link or update."
@@ -55,11 +54,6 @@ def open_earlier(engine: Engine, data: Any, new: Sequence[Source], names: Sequen
         )
     own = {name: kind for name, kind in types.items() if name not in (cluster_id, source, LAST_ID)}
     return Earlier(table.sql, table.untyped, own, cluster_id, source, tuple(names or ()), int(last_id or 0))
-
-
-def _ours(name: str, columns: dict[str, str]) -> str | None:
-    """Our columns follow the user's, and take a prefix if the user had the name."""
-    return next((each for each in reversed(columns) if re.fullmatch(f"(sqlfs_)*{name}", each)), None)
 
 
 def _check_names(

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from sqlfs.cluster.output import Layout
 from sqlfs.compiler.records import records_query
-from sqlfs.compiler.scoring import free_name
-from sqlfs.compiler.source import Source, family, fold
+from sqlfs.compiler.source import Source, family, fold, free_name
 from sqlfs.compiler.spelling import as_text, unless_blank
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError, suggest

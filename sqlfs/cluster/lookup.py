@@ -14,8 +14,8 @@ from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Join, Plan
 from sqlfs.compiler.records import pair_values, records_query, statistics_queries
-from sqlfs.compiler.scoring import WEIGHT, free_name, weights_query
-from sqlfs.compiler.source import Source, family, fold
+from sqlfs.compiler.scoring import WEIGHT, weights_query
+from sqlfs.compiler.source import Source, family, fold, free_name
 from sqlfs.compiler.values import ID, KEY, SOURCE
 from sqlfs.engines import Engine
 from sqlfs.errors import EngineError, InputError, suggest
@@ -34,7 +34,7 @@ def store_statistics(engine: Engine, plan: Plan) -> dict[str, str]:
     return {name: engine.store(sql, "statistics") for name, sql in statistics_queries(plan).items()}
 
 
-def candidates(plan: Plan, pairings: Sequence[Pairing]) -> str:
+def found_keys(plan: Plan, pairings: Sequence[Pairing]) -> str:
     """A query for `key_l` and `key_r`. For a few records, joins that also score take too long to plan."""
     return render("cluster/found", searches=[pair_keys(plan, each) for each in pairings])
 
@@ -65,7 +65,7 @@ class Index:
         asked = optimized(build_plan(model, sources, plan.dialect, list(plan.carried), frequencies))
         self._preparing = records_query(asked, pair_values(asked), statistics).sql
         self._carried = [KEY, SOURCE, ID, *plan.carried.values()]
-        self._searching = candidates(plan, [_search(prepared, join) for join in plan.joins])
+        self._searching = found_keys(plan, [_search(prepared, join) for join in plan.joins])
         pairing = Pairing(prepared.table, "sqlfs_asked", "sqlfs_found")
         self._scoring = weights_query(plan, model, pairing, cut, carry=self._carried).sql
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlfs.cluster.stage import Clustering
 from sqlfs.compiler import cases
-from sqlfs.compiler.scoring import free_name, source_name
-from sqlfs.compiler.source import Source, family
+from sqlfs.compiler.scoring import source_name
+from sqlfs.compiler.source import Source, family, free_name
 from sqlfs.sql.syntax import column, literal, quote, text
 from sqlfs.sql.template import render
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 from sqlfs.cluster import matching
 from sqlfs.cluster.constraints import stated_pairs
 from sqlfs.cluster.earlier import LAST_ID, Earlier
-from sqlfs.cluster.lookup import candidates, store_statistics
+from sqlfs.cluster.lookup import found_keys, store_statistics
 from sqlfs.cluster.output import Layout
 from sqlfs.cluster.revision import FRESH, WAS, Revision
 from sqlfs.cluster.rules import Rules
@@ -168,7 +168,7 @@ def _regrouped(everyone: Prepared, prepared: Prepared, model: Spec, rules: Rules
     whole = render("cluster/whole", held=held, bound=problem.constraints.bound, **_bookkeeping(prepared))
     constraints = replace(problem.constraints, bound=engine.store(whole, "moves"))
     problem = replace(problem, constraints=constraints, markets=_markets(everyone, model, problem.free))
-    touching = candidates(prepared.plan, [Pairing(loose, prepared.table), Pairing(held, loose)])
+    touching = found_keys(prepared.plan, [Pairing(loose, prepared.table), Pairing(held, loose)])
     return grouped(
         problem, scored_edges(problem, Pairing.of(prepared.table, engine.store(touching, "pairs")))
     )

@@ -87,11 +87,14 @@ def text(
     """
     value = Operand.of(column).normalised()
     tokens = tokens_of(value, gram)
-    levels = [
-        Level(at_least(token_overlap(tokens), limit), label=f"overlap {limit:g} or more")
+    return assemble(name, [value.same(), *overlap_levels(tokens, thresholds)], value, tokens)
+
+
+def overlap_levels(tokens: Operand, thresholds: Thresholds) -> list[Level]:
+    return [
+        Level(at_least(_token_overlap(tokens), limit), label=f"overlap {limit:g} or more")
         for limit in descending(thresholds)
     ]
-    return assemble(name, [value.same(), *levels], value, tokens)
 
 
 def tokens_of(
@@ -105,7 +108,7 @@ def tokens_of(
     return value.then(Tokens, suffix, value.name, gram, rarest, max_count)
 
 
-def token_overlap(tokens: Operand) -> str:
+def _token_overlap(tokens: Operand) -> str:
     """The cosine between two sets of tokens, each token weighted by its inverse document frequency."""
 
     def mass(items: str) -> str:

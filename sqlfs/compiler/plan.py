@@ -83,6 +83,8 @@ class Plan:
     #: Values that several levels read, computed once for each pair, by name.
     shared: Mapping[str, Expr] = field(default_factory=dict)
     optimized: bool = False
+    #: Whether equal texts are known to be spelled alike, which a collation such as NOCASE undoes.
+    has_exact_text: bool = False
     #: Whether string measures are screened by signatures, and the values whose letters say little of
     #: a Jaro similarity.
     screened: bool = False
@@ -95,6 +97,7 @@ class Plan:
             yield from join.terms
 
     def comparing(self) -> Iterator[Expr]:
+        """The expressions of the comparisons alone."""
         for ladder in self.ladders:
             yield ladder.missing
             for step in ladder.steps:

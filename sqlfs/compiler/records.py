@@ -53,7 +53,7 @@ def records_query(plan: Plan, wanted: Iterable[str], statistics: Mapping[str, st
     order = {sort_at: keys}
     ctes = {"sqlfs_inputs": render("records/inputs", sources=plan.sources, reads=reads, order=order.get(0))}
     by_window = statistics is None and _has_too_many_stages(plan)
-    may_ride = plan.optimized and statistics is None and not by_window
+    may_ride = plan.has_exact_text and statistics is None and not by_window
     previous, passed_on = "sqlfs_inputs", list(reads)
     for number, wave in enumerate(waves, 1):
         computed, joins = {}, {}

@@ -11,7 +11,7 @@ from sqlfs.compiler.pairs import Pairing, pairs_query, project
 from sqlfs.compiler.passes.bound_weights import bound_weights
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import Query
-from sqlfs.compiler.source import fold
+from sqlfs.compiler.source import fold, free_name
 from sqlfs.compiler.values import ID, KEY, SOURCE
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.syntax import Expr, column, double, total
@@ -96,11 +96,6 @@ def scoring_query(plan: Plan, model: Spec, pairing: Pairing, cut: float, details
 def source_name(plan: Plan, place: Expr) -> Expr:
     names = [exp.Literal.string(source.name) for source in plan.sources]
     return exp.Case(ifs=[exp.If(this=place.eq(number), true=name) for number, name in enumerate(names)])
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    """Our name for a column. If the user has taken it, theirs stays and ours gets a prefix."""
-    return free_name(f"sqlfs_{name}", taken) if fold(name) in map(fold, taken) else name
 
 
 def _same(names: Collection[str]) -> dict[str, Expr]:

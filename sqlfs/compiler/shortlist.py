@@ -66,7 +66,8 @@ class Shortlist:
             sketches[0], sketches[-1], joins=self._joins, bounds=self._bounds, exclusive=self._is_hashed
         )
         found = pair_keys(self._plan, pairing, self._by)
-        return found if self._is_hashed else f"SELECT DISTINCT key_l, key_r FROM ({found}) AS found"
+        may_repeat = not self._is_hashed and len(self._joins) > 1
+        return f"SELECT DISTINCT key_l, key_r FROM ({found}) AS found" if may_repeat else found
 
     def pairing(self, records: str, listed: str) -> Pairing:
         """The listed pairs, less any that met only because different keys have one hash."""

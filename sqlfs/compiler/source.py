@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -33,6 +33,16 @@ def family(type_name: str | None) -> Family | None:
 def fold(name: str) -> str:
     """The form in which two spellings of a column's name are the same."""
     return unicodedata.normalize("NFC", name).strip().lower()
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """Our name for a column. If the user has taken it, theirs stays and ours gets a prefix."""
+    return free_name(f"sqlfs_{name}", taken) if fold(name) in map(fold, taken) else name
+
+
+def our_name(name: str, columns: Collection[str]) -> str | None:
+    """The column that an earlier job added under this name, by way of `free_name`."""
+    return max((own for own in columns if re.fullmatch(f"(sqlfs_)*{name}", own)), key=len, default=None)
 
 
 def _run_together(name: str) -> str:

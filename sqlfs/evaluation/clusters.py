@@ -1,12 +1,10 @@
 """Evaluate a table of clusters on its own, whatever made it."""
 
-import re
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from sqlfs.compiler.scoring import free_name
-from sqlfs.compiler.source import Source
+from sqlfs.compiler.source import Source, free_name, our_name
 from sqlfs.engines import Engine, connect
 from sqlfs.errors import InputError, suggest
 from sqlfs.evaluation.figures import Evaluation, Mistake
@@ -45,7 +43,7 @@ def evaluate(
         table = engine.open(clusters, read or ReadOptions(), [name for name in (id, cluster) if name])
         types = engine.columns(table.sql)
         whole = Source(table.name or "clusters", table.sql, "", types, True, untyped=table.untyped)
-        cluster = whole.column(cluster or _ours("cluster_id", whole) or "cluster_id")
+        cluster = whole.column(cluster or our_name("cluster_id", whole.types) or "cluster_id")
         source = _source_column(whole, cluster, mode)
         inputs = _inputs(engine, _identified(engine, whole, id), source)
         mode = "dedupe" if len(inputs) == 1 else mode or "link"
@@ -62,13 +60,8 @@ def evaluate(
         )
 
 
-def _ours(name: str, table: Source) -> str | None:
-    """The column that a job added under this name. Where the user's had it already, ours took a prefix."""
-    return max((own for own in table.types if re.fullmatch(f"(sqlfs_)*{name}", own)), key=len, default=None)
-
-
 def _source_column(table: Source, cluster: str, mode: Mode | None) -> str | None:
-    source, names = _ours("source", table), list(table.types)
+    source, names = our_name("source", table.types), list(table.types)
     if mode is None:
         return source if source and names.index(source) + 1 == names.index(cluster) else None
     return None if mode == "dedupe" else source or table.column("source")
@@ -78,7 +71,7 @@ def _identified(engine: Engine, table: Source, id_column: str | None) -> Source:
     """The table with its id column: the given one, else row_id or id, else a numbering of its rows."""
     if id_column is not None and table.find(id_column) is None:
         raise InputError(f"The clusters have no id column {id_column!r}. {suggest(id_column, table.types)}")
-    if own := table.find(id_column or _ours("row_id", table) or "id"):
+    if own := table.find(id_column or our_name("row_id", table.types) or "id"):
         return replace(table, id=own)
     name = free_name("row_id", table.types)
     numbered = engine.store(render("prepare/numbered", table=table.table, id=quote(name)), "numbered")

@@ -8,7 +8,7 @@ from sqlfs.cluster.lookup import as_row, store_statistics
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import pair_values, records_query
-from sqlfs.compiler.scoring import free_name
+from sqlfs.compiler.source import free_name
 from sqlfs.engines import Engine
 from sqlfs.errors import EngineError, InputError
 from sqlfs.explain.evidence import explain_keys

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlfs.compiler.scoring import free_name
-from sqlfs.compiler.source import Source, family, fold, per_input, source_names
+from sqlfs.compiler.source import Source, family, fold, free_name, per_input, source_names
 from sqlfs.engines import Engine, Table
 from sqlfs.errors import InputError, suggest
 from sqlfs.files import ReadOptions

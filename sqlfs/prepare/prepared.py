@@ -20,7 +20,7 @@ from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.spellings import settle
-from sqlfs.prepare.tuning import likely_pairs, tuned, with_expected_pairs
+from sqlfs.prepare.tuning import likely_pairs, tuned, with_collations, with_expected_pairs
 from sqlfs.sql.conditions import columns_read
 
 #: What a caller will do: score the candidates in one statement, go on from their scores, train first,
@@ -39,6 +39,7 @@ _MARGIN = 20
 class Prepared:
     engine: Engine
     plan: Plan
+    #: A stored table or, for one small statement to read, a parenthesised query.
     table: str
     #: Sentences about values that could not be read.
     notes: tuple[str, ...] = ()
@@ -95,10 +96,8 @@ def prepare(
             plan = with_expected_pairs(engine, plan)
         if optimize:
             plan = _optimized_for(purpose, engine, plan)
-        records, is_stored = (
-            records_query(plan, pair_values(plan)).sql,
-            purpose != "score" or not _is_small(plan),
-        )
+        records = records_query(plan, pair_values(plan)).sql
+        is_stored = purpose != "score" or not _is_small(plan)
         table = engine.store(records, "records") if is_stored else f"({records})"
         prepared = Prepared(engine, plan, table, tuple(notes))
         if purpose != "look" and _may_pass_limit(plan):
@@ -113,7 +112,7 @@ def _is_small(plan: Plan) -> bool:
 
 def _optimized_for(purpose: Purpose, engine: Engine, plan: Plan) -> Plan:
     if purpose in ("train", "look"):
-        return optimized(plan)
+        return optimized(with_collations(engine, plan))
     sampled = min(plan.possible_pairs, _TRAINING_PAIRS) if purpose == "train and cluster" else 0
     return tuned(engine, plan, likely_pairs(plan) + sampled)
 

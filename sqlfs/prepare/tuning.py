@@ -1,4 +1,4 @@
-"""Give a plan as much optimisation as its pairs will repay. Only speed depends on these choices."""
+"""Give a plan as much optimisation as its pairs will repay. No result depends on these choices."""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,9 +11,9 @@ from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.primitives import quick_hash
 from sqlfs.compiler.records import Query, records_query
 from sqlfs.compiler.source import Source
-from sqlfs.compiler.values import SOURCE, Joined
+from sqlfs.compiler.values import SOURCE, Joined, Read
 from sqlfs.engines import Engine
-from sqlfs.sql.syntax import column, text
+from sqlfs.sql.syntax import column, quote, text
 from sqlfs.sql.template import render
 
 # Under this many pairs, the optimiser takes longer than it saves.
@@ -80,7 +80,17 @@ def tuned(engine: Engine, plan: Plan, pairs: float) -> Plan:
             return plan
         return screen_levels(plan, frozenset(name for name, each in typical.items() if each.is_blunt))
 
-    return optimized(plan, screened_if_worthwhile)
+    return optimized(with_collations(engine, plan), screened_if_worthwhile)
+
+
+def with_collations(engine: Engine, plan: Plan) -> Plan:
+    reads = [value for value in plan.values.values() if isinstance(value, Read)]
+    for place, source in enumerate(plan.sources):
+        read = " ".join(value.per_input[place] for value in reads)
+        names = [name for name, kind in source.types.items() if kind == "VARCHAR" and quote(name) in read]
+        if names and min(engine.one(render("prepare/collations", table=source.table, names=names))) < 3:
+            return plan
+    return replace(plan, has_exact_text=True)
 
 
 def _typical_values(engine: Engine, plan: Plan) -> dict[str, _Typical]:

@@ -18,11 +18,8 @@ _SURPRISING_BITS, _SURPRISING_MATCHES = 1.0, 10
 def diagnose(model: Spec, estimates: Estimates) -> Diagnostics:
     mixture, recall, f1 = estimates.mixture, estimates.blocking_recall, estimates.best_f1
     matches = mixture.matches
-    notes = (
-        [f"Expect about {matches:,.0f} matching pairs, of which blocking finds {recall:.1%}."]
-        if matches
-        else []
-    )
+    found = f", of which blocking finds {recall:.1%}" if model.blocking else ""
+    notes = [f"Expect about {matches:,.0f} matching pairs{found}."] if matches else []
     if mixture.converged:
         notes.append(f"EM converged in {len(mixture.history)} rounds.")
     if model.dependence:

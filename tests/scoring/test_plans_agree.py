@@ -82,6 +82,24 @@ def test_a_one_sided_rule_does_not_vouch_for_its_mirror_image(con, monkeypatch):
     assert weights(linker.score(model, min_weight=0)) == {(1, 2): 3}
 
 
+@pytest.mark.parametrize(("setting", "kind"), [("", "TEXT COLLATE NOCASE"), ("nocase", "TEXT")])
+def test_values_that_a_collation_equates_keep_their_own_letters(con, monkeypatch, setting, kind):
+    plan_as_if(monkeypatch, "dense")
+    con.execute(f"SET default_collation = '{setting}'; CREATE TABLE t (id INTEGER, a {kind})")
+    con.execute("INSERT INTO t VALUES (1, 'anna'), (2, 'ANNA'), (3, 'ANNE'), (4, 'anne'), (5, 'An')")
+    levels = [
+        Level("l.a = r.a", m=0.1, u=0.4, term_frequency="a"),
+        Level("levenshtein(l.a, r.a) <= 1", m=0.4, u=0.1),
+        Level("starts_with(l.a, r.a)", m=0.4, u=0.05),
+        Level(m=0.1, u=0.45),
+    ]
+    model = Model([Comparison("a", levels)], prior=0.5)
+    expected = {(1, 4): 2, (2, 3): 2, (1, 5): 3, (2, 5): 3, (3, 5): 3, (4, 5): 3}
+
+    assert weights(Linker("t", con=con, id="id").score(model, min_weight=1)) == expected
+    assert weights(con.sql(model.to_sql("t", id="id", min_weight=1))) == expected
+
+
 def test_pair_counts_agree_with_the_oracle(con, seed):
     job = Job(seed)
     counts = Linker(*job.load(con), con=con, id="id").count_pairs(job.model)

@@ -56,8 +56,6 @@ WITH `sqlfs_inputs` AS (
 `sqlfs_name_rarity` AS (
   SELECT
     `term`,
-    IF(`term` = '', 0, (SELECT BIT_OR(1 << MOD(v1_, 63)) FROM UNNEST(TO_CODE_POINTS(`term`)) AS v1_)) AS `name_letters`,
-    IEEE_DIVIDE(1.0e0, CAST(LENGTH(`term`) AS FLOAT64) + 1e-09) AS `name_share`,
     (-(CASE WHEN IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64)) < 0.0e0 THEN CAST('nan' AS FLOAT64) WHEN IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64)) = 0.0e0 THEN (-CAST('inf' AS FLOAT64)) ELSE LN(IEEE_DIVIDE(CAST(`records` AS FLOAT64), CAST(`total` AS FLOAT64))) END / 0.6931471805599453e0)) AS `name_rarity`
   FROM `sqlfs_name_rarity_counts`
 ),
@@ -69,9 +67,9 @@ WITH `sqlfs_inputs` AS (
     p.`name`,
     p.`born`,
     `sqlfs_name_rarity`.`name_rarity`,
-    `sqlfs_name_rarity`.`name_letters`,
-    `sqlfs_name_rarity`.`name_share`,
-    CAST((SELECT (SELECT (SELECT CASE WHEN v3_ >= 1 AND v3_ <= 12 AND v4_ >= 1 AND v4_ <= CASE WHEN v3_ IN (4, 6, 9, 11) THEN 30 WHEN v3_ <> 2 THEN 31 WHEN MOD(v2_, 4) = 0 AND (MOD(v2_, 100) <> 0 OR MOD(v2_, 400) = 0) THEN 29 ELSE 28 END THEN (SELECT 365 * v5_ + DIV(v5_, 4) - DIV(v5_, 100) + DIV(v5_, 400) + DIV(153 * MOD(v3_ + 9, 12) + 2, 5) + v4_ - 865566 FROM UNNEST([STRUCT(v2_ + CASE WHEN v3_ <= 2 THEN 399 ELSE 400 END AS v5_)])) END * 86400 FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v4_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v3_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v2_)])) AS FLOAT64) AS `born_epoch`,
+    CAST((SELECT (SELECT (SELECT CASE WHEN v2_ >= 1 AND v2_ <= 12 AND v3_ >= 1 AND v3_ <= CASE WHEN v2_ IN (4, 6, 9, 11) THEN 30 WHEN v2_ <> 2 THEN 31 WHEN MOD(v1_, 4) = 0 AND (MOD(v1_, 100) <> 0 OR MOD(v1_, 400) = 0) THEN 29 ELSE 28 END THEN (SELECT 365 * v4_ + DIV(v4_, 4) - DIV(v4_, 100) + DIV(v4_, 400) + DIV(153 * MOD(v2_ + 9, 12) + 2, 5) + v3_ - 865566 FROM UNNEST([STRUCT(v1_ + CASE WHEN v2_ <= 2 THEN 399 ELSE 400 END AS v4_)])) END * 86400 FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v3_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v2_)])) FROM UNNEST([STRUCT(CAST(NULLIF(REGEXP_EXTRACT(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*$'), '') AS INT64) AS v1_)])) AS FLOAT64) AS `born_epoch`,
+    IF(p.`name` = '', 0, (SELECT BIT_OR(1 << MOD(v5_, 63)) FROM UNNEST(TO_CODE_POINTS(p.`name`)) AS v5_)) AS `name_letters`,
+    IEEE_DIVIDE(1.0e0, CAST(LENGTH(p.`name`) AS FLOAT64) + 1e-09) AS `name_share`,
     MOD(CASE WHEN p.`name` = '' THEN 0 ELSE UNICODE(p.`name`) END, 127) AS `name_initial`
   FROM `sqlfs_inputs` AS p
   LEFT JOIN `sqlfs_name_rarity`
@@ -112,7 +110,7 @@ WITH `sqlfs_inputs` AS (
   JOIN `sqlfs_records` AS r
     ON l.`name` = r.`name`
   WHERE l.`rec_key` < r.`rec_key`
-    AND NOT (CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE CASE WHEN NOT (4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END END + CASE
+    AND NOT ((SELECT CASE WHEN v6_ < 0.0e0 OR v6_ IS NULL THEN 0.0e0 ELSE v6_ END FROM UNNEST([STRUCT(CASE WHEN NOT (4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) <= 0.5849625007211563e0) OR 0.5849625007211563e0 IS NULL THEN 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0) ELSE 0.5849625007211563e0 END AS v6_)])) + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
     WHEN ABS(l.`born_epoch` - r.`born_epoch`) <= 86400.0e0 THEN 2.584962500721156e0
     ELSE -1.415037499278844e0
@@ -186,5 +184,5 @@ SELECT
   `rec_id_l` AS `id_l`,
   `rec_id_r` AS `id_r`,
   `match_weight`,
-  IEEE_DIVIDE(1.0e0, 1.0e0 + (SELECT CASE WHEN NOT (v7_ < 1024.0e0) THEN CAST('inf' AS FLOAT64) WHEN v7_ < -1074.0e0 THEN 0.0e0 ELSE POWER(2.0e0, v7_) END FROM UNNEST([STRUCT((-(SELECT CASE WHEN NOT (v6_ <= 1000.0e0) OR v6_ IS NULL THEN 1000.0e0 ELSE v6_ END FROM UNNEST([STRUCT(CASE WHEN `match_weight` < -1000.0e0 OR `match_weight` IS NULL THEN -1000.0e0 ELSE `match_weight` END AS v6_)]))) AS v7_)]))) AS `match_probability`
+  IEEE_DIVIDE(1.0e0, 1.0e0 + (SELECT CASE WHEN NOT (v8_ < 1024.0e0) THEN CAST('inf' AS FLOAT64) WHEN v8_ < -1074.0e0 THEN 0.0e0 ELSE POWER(2.0e0, v8_) END FROM UNNEST([STRUCT((-(SELECT CASE WHEN NOT (v7_ <= 1000.0e0) OR v7_ IS NULL THEN 1000.0e0 ELSE v7_ END FROM UNNEST([STRUCT(CASE WHEN `match_weight` < -1000.0e0 OR `match_weight` IS NULL THEN -1000.0e0 ELSE `match_weight` END AS v7_)]))) AS v8_)]))) AS `match_probability`
 FROM `sqlfs_scored`

@@ -34,9 +34,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
 `sqlfs_name_rarity` AS (SELECT inline(array(struct(*))) FROM (
   SELECT
     `term`,
-    CASE WHEN `term` IS NOT NULL THEN aggregate(array_remove(split(`term`, ''), ''), CAST(0 AS BIGINT), (v1_, v2_) -> (v1_ | shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((ascii(v2_) % 63) AS INT)))) END AS `name_letters`,
-    CASE WHEN CAST(LENGTH(`term`) AS DOUBLE) + 1e-09 = 0.0e0 THEN 1.0e0 * CAST('Infinity' AS DOUBLE) ELSE 1.0e0 / (CAST(LENGTH(`term`) AS DOUBLE) + 1e-09) END AS `name_share`,
-    (-(transform(array(CASE WHEN CAST(`total` AS DOUBLE) = 0.0e0 THEN CAST(`records` AS DOUBLE) * CAST('Infinity' AS DOUBLE) ELSE CAST(`records` AS DOUBLE) / CAST(`total` AS DOUBLE) END), v3_ -> CASE WHEN v3_ < 0.0e0 THEN CAST('NaN' AS DOUBLE) WHEN v3_ = 0.0e0 THEN (-CAST('Infinity' AS DOUBLE)) ELSE LN(v3_) END)[0] / 0.6931471805599453e0)) AS `name_rarity`
+    (-(transform(array(CASE WHEN CAST(`total` AS DOUBLE) = 0.0e0 THEN CAST(`records` AS DOUBLE) * CAST('Infinity' AS DOUBLE) ELSE CAST(`records` AS DOUBLE) / CAST(`total` AS DOUBLE) END), v1_ -> CASE WHEN v1_ < 0.0e0 THEN CAST('NaN' AS DOUBLE) WHEN v1_ = 0.0e0 THEN (-CAST('Infinity' AS DOUBLE)) ELSE LN(v1_) END)[0] / 0.6931471805599453e0)) AS `name_rarity`
   FROM `sqlfs_name_rarity_counts`
 )),
 `sqlfs_step_1` AS (SELECT inline(array(struct(*))) FROM (
@@ -47,9 +45,9 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
     p.`name`,
     p.`born`,
     `sqlfs_name_rarity`.`name_rarity`,
-    `sqlfs_name_rarity`.`name_letters`,
-    `sqlfs_name_rarity`.`name_share`,
-    CAST(transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v4_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v5_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v6_ -> CAST(CASE WHEN v5_ >= 1 AND v5_ <= 12 AND v6_ >= 1 AND v6_ <= CASE WHEN v5_ IN (4, 6, 9, 11) THEN 30 WHEN v5_ <> 2 THEN 31 WHEN (v4_ % 4) = 0 AND ((v4_ % 100) <> 0 OR (v4_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(array(v4_ + CASE WHEN v5_ <= 2 THEN 399 ELSE 400 END), v7_ -> 365 * v7_ + (v7_ DIV 4) - (v7_ DIV 100) + (v7_ DIV 400) + ((153 * ((v5_ + 9) % 12) + 2) DIV 5) + v6_ - 865566)[0] END AS BIGINT) * 86400)[0])[0])[0] AS DOUBLE) AS `born_epoch`,
+    CAST(transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v2_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v3_ -> transform(array(try_cast(NULLIF(regexp_extract(p.`born`, '^[\u0009-\u000d ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\u0009-\u000d ]*\\z', 1), '') AS BIGINT)), v4_ -> CAST(CASE WHEN v3_ >= 1 AND v3_ <= 12 AND v4_ >= 1 AND v4_ <= CASE WHEN v3_ IN (4, 6, 9, 11) THEN 30 WHEN v3_ <> 2 THEN 31 WHEN (v2_ % 4) = 0 AND ((v2_ % 100) <> 0 OR (v2_ % 400) = 0) THEN 29 ELSE 28 END THEN transform(array(v2_ + CASE WHEN v3_ <= 2 THEN 399 ELSE 400 END), v5_ -> 365 * v5_ + (v5_ DIV 4) - (v5_ DIV 100) + (v5_ DIV 400) + ((153 * ((v3_ + 9) % 12) + 2) DIV 5) + v4_ - 865566)[0] END AS BIGINT) * 86400)[0])[0])[0] AS DOUBLE) AS `born_epoch`,
+    CASE WHEN p.`name` IS NOT NULL THEN aggregate(array_remove(split(p.`name`, ''), ''), CAST(0 AS BIGINT), (v6_, v7_) -> (v6_ | shiftleft(CAST(CAST(1 AS BIGINT) AS BIGINT), CAST((ascii(v7_) % 63) AS INT)))) END AS `name_letters`,
+    CASE WHEN CAST(LENGTH(p.`name`) AS DOUBLE) + 1e-09 = 0.0e0 THEN 1.0e0 * CAST('Infinity' AS DOUBLE) ELSE 1.0e0 / (CAST(LENGTH(p.`name`) AS DOUBLE) + 1e-09) END AS `name_share`,
     (CASE WHEN p.`name` = '' THEN 0 ELSE ascii(p.`name`) END % 127) AS `name_initial`
   FROM `sqlfs_inputs` AS p
   LEFT JOIN `sqlfs_name_rarity`
@@ -90,7 +88,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
   JOIN `sqlfs_records` AS r
     ON l.`name` = r.`name`
   WHERE l.`rec_key` < r.`rec_key`
-    AND ((CASE WHEN l.`name` IS NULL OR r.`name` IS NULL THEN 0.0e0 ELSE GREATEST(0.5849625007211563e0, 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0)) END + CASE
+    AND ((GREATEST(GREATEST(0.5849625007211563e0, 4.169925001442312e0 + COALESCE(l.`name_rarity` - 5.169925001442312e0, 0.0e0)), 0.0e0) + CASE
     WHEN l.`born` IS NULL OR r.`born` IS NULL THEN 0.0e0
     WHEN ABS(l.`born_epoch` - r.`born_epoch`) <= 86400.0e0 THEN 2.584962500721156e0
     ELSE -1.415037499278844e0

@@ -34,7 +34,6 @@ WITH "sqlfs_inputs" AS (
 "sqlfs_name_rarity" AS (
   SELECT
     "term",
-    SUBSTRING("term", CAST(1 AS INT), CAST(3 AS INT)) AS "name_left",
     (-(CASE WHEN CASE WHEN CAST("total" AS FLOAT8) = '0.0'::FLOAT8 THEN CAST("records" AS FLOAT8) * 'Infinity'::FLOAT8 ELSE CAST("records" AS FLOAT8) / CAST("total" AS FLOAT8) END < '0.0'::FLOAT8 THEN 'NaN'::FLOAT8 WHEN CASE WHEN CAST("total" AS FLOAT8) = '0.0'::FLOAT8 THEN CAST("records" AS FLOAT8) * 'Infinity'::FLOAT8 ELSE CAST("records" AS FLOAT8) / CAST("total" AS FLOAT8) END = '0.0'::FLOAT8 THEN (-'Infinity'::FLOAT8) ELSE LN(CASE WHEN CAST("total" AS FLOAT8) = '0.0'::FLOAT8 THEN CAST("records" AS FLOAT8) * 'Infinity'::FLOAT8 ELSE CAST("records" AS FLOAT8) / CAST("total" AS FLOAT8) END) END / '0.6931471805599453'::FLOAT8)) AS "name_rarity"
   FROM "sqlfs_name_rarity_counts"
 ),
@@ -46,7 +45,7 @@ WITH "sqlfs_inputs" AS (
     p."name",
     p."born",
     "sqlfs_name_rarity"."name_rarity",
-    "sqlfs_name_rarity"."name_left",
+    SUBSTRING(p."name", CAST(1 AS INT), CAST(3 AS INT)) AS "name_left",
     CAST(CAST(CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) >= 1 AND CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= 12 AND CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) >= 1 AND CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) IN (4, 6, 9, 11) THEN 30 WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <> 2 THEN 31 WHEN (CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) % 4) = 0 AND ((CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) % 100) <> 0 OR (CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) % 400) = 0) THEN 29 ELSE 28 END THEN 365 * (CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) + CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= 2 THEN 399 ELSE 400 END) + ((CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) + CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= 2 THEN 399 ELSE 400 END) / 4) - ((CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) + CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= 2 THEN 399 ELSE 400 END) / 100) + ((CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/(?:[0-9]{1,2})/([0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) + CASE WHEN CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) <= 2 THEN 399 ELSE 400 END) / 400) + ((153 * ((CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*(?:[0-9]{1,2})/([0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) + 9) % 12) + 2) / 5) + CAST(NULLIF(REGEXP_SUBSTR(p."born", '\\A[\011-\015 ]*([0-9]{1,2})/(?:[0-9]{1,2})/(?:[0-9]{1,4})[\011-\015 ]*\\z', 1, 1, 'ep'), '') AS BIGINT) - 865566 END AS BIGINT) * 86400 AS FLOAT8) AS "born_epoch"
   FROM "sqlfs_inputs" AS p
   LEFT JOIN "sqlfs_name_rarity"
@@ -81,7 +80,7 @@ WITH "sqlfs_inputs" AS (
   JOIN "sqlfs_records" AS r
     ON l."name" = r."name"
   WHERE l."rec_key" < r."rec_key"
-    AND CASE WHEN l."name" IS NULL OR r."name" IS NULL THEN '0.0'::FLOAT8 ELSE GREATEST('0.5849625007211563'::FLOAT8, '4.169925001442312'::FLOAT8 + COALESCE(l."name_rarity" - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8)) END + CASE
+    AND GREATEST(GREATEST('0.5849625007211563'::FLOAT8, '4.169925001442312'::FLOAT8 + COALESCE(l."name_rarity" - '5.169925001442312'::FLOAT8, '0.0'::FLOAT8)), '0.0'::FLOAT8) + CASE
     WHEN l."born" IS NULL OR r."born" IS NULL THEN '0.0'::FLOAT8
     WHEN ABS(l."born_epoch" - r."born_epoch") <= '86400.0'::FLOAT8 THEN '2.584962500721156'::FLOAT8
     ELSE '-1.415037499278844'::FLOAT8
