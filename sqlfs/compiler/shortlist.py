@@ -3,6 +3,7 @@
 Each join builds a hash table and reads every pair of a block. On a sketch, both cost a fraction.
 """
 
+import math
 from dataclasses import replace
 
 from sqlfs.compiler.keys import Keys
@@ -45,10 +46,12 @@ class Shortlist:
         self._plan, self._by, self._sketch = plan, by, Sketch(plan.values)
         # A join tests its pairs against all earlier ones. That is dear on many pairs, and for lists.
         joins = sorted(plan.joins, key=lambda join: (bool(Keys.of(join).overlap), -(join.expected or 0)))
-        self._bounds = [bound_weights(plan, model, cut, join, self._sketch) for join in joins]
         # Hashed keys have to be checked afterwards, which is cheap if the comparisons read them anyway.
         compared = {name for tree in plan.comparing() for name in columns_read(tree)}
         self._is_hashed = compared.issuperset(plan.key_values)
+        # A bound widens every join's hash table, which many joins of few pairs each do not repay.
+        is_light = not self._is_hashed and (plan.expected_pairs or math.inf) < len(joins) * plan.rows
+        self._bounds = [] if is_light else [bound_weights(plan, model, cut, j, self._sketch) for j in joins]
         self._joins = list(map(self._sketch.join, joins)) if self._is_hashed else joins
 
     def sketch_queries(self, records: str) -> list[str]:

@@ -88,7 +88,7 @@ def with_collations(engine: Engine, plan: Plan) -> Plan:
     for place, source in enumerate(plan.sources):
         read = " ".join(value.per_input[place] for value in reads)
         names = [name for name, kind in source.types.items() if kind == "VARCHAR" and quote(name) in read]
-        if names and min(engine.one(render("prepare/collations", table=source.table, names=names))) < 3:
+        if names and any(engine.one(render("prepare/collations", table=source.table, names=names))):
             return plan
     return replace(plan, has_exact_text=True)
 

@@ -1,9 +1,7 @@
-{# For each text column, how many of three spellings of a letter its collation tells apart. #}
-SELECT {% for name in names %}count(DISTINCT {{ name | quote }}){{ ", " if not loop.last }}{% endfor %}
-
-FROM (
-  SELECT {{ names | map("quote") | join(", ") }} FROM {{ table }} AS t WHERE FALSE
-{% for letter in ("a", "A", "á") %}
-  UNION ALL SELECT {{ ([letter | literal] * names | length) | join(", ") }}
+{# For each text column, whether its collation takes another spelling of a letter for the same. #}
+SELECT
+{% for name in names %}
+  coalesce({{ name | quote }}, 'a') = 'A' OR coalesce({{ name | quote }}, 'a') = 'á'{{ "," if not loop.last }}
 {% endfor %}
-) AS letters
+FROM (SELECT 1 AS sqlfs_one) AS one
+LEFT JOIN (SELECT {{ names | map("quote") | join(", ") }} FROM {{ table }} AS t WHERE FALSE) AS nothing ON TRUE
