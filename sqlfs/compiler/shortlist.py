@@ -19,12 +19,18 @@ from sqlfs.sql.syntax import any_of, column
 
 # Fetching both records of each pair costs as much as this many joins of whole records.
 _JOINS_TO_FETCH = 2
+_MANY_JOINS = 6
 
 
 def repays_shortlist(plan: Plan, cut: float) -> bool:
     if not plan.optimized or plan.dialect.name != "duckdb":
         return False
     return is_bounded(plan, cut) or (len(plan.joins) > _JOINS_TO_FETCH and not plan.sorted_by)
+
+
+def _has_many_light_joins(plan: Plan) -> bool:
+    """A bound widens every join's hash table, which those of under a pair for each record do not repay."""
+    return len(plan.joins) >= _MANY_JOINS and (plan.expected_pairs or math.inf) < len(plan.joins) * plan.rows
 
 
 def inline_candidates(plan: Plan, model: Spec, cut: float, records: Query) -> Pairing:
@@ -49,9 +55,8 @@ class Shortlist:
         # Hashed keys have to be checked afterwards, which is cheap if the comparisons read them anyway.
         compared = {name for tree in plan.comparing() for name in columns_read(tree)}
         self._is_hashed = compared.issuperset(plan.key_values)
-        # A bound widens every join's hash table, which many joins of few pairs each do not repay.
-        is_light = not self._is_hashed and (plan.expected_pairs or math.inf) < len(joins) * plan.rows
-        self._bounds = [] if is_light else [bound_weights(plan, model, cut, j, self._sketch) for j in joins]
+        bounded = [] if _has_many_light_joins(plan) else joins
+        self._bounds = [bound_weights(plan, model, cut, join, self._sketch) for join in bounded]
         self._joins = list(map(self._sketch.join, joins)) if self._is_hashed else joins
 
     def sketch_queries(self, records: str) -> list[str]:

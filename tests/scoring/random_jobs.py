@@ -49,7 +49,7 @@ class Job:
         comparisons = [self.comparison(f"c{number}") for number in range(rng.randint(1, 4))]
         self.model = Model(
             comparisons,
-            [self.register(self.rule()) for _ in range(rng.choice([0, 1, 2, 3, 4]))],
+            [self.register(self.rule()) for _ in range(rng.choice([0, 1, 2, 3, 4, 6]))],
             prior=rng.choice([0.5, 0.1, 0.001]),
             mode="dedupe" if count == 1 else rng.choice(["link", "link_and_dedupe"]),
             dependence=self.dependence(comparisons),
