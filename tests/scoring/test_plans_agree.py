@@ -6,7 +6,7 @@ import random
 import oracle
 import pytest
 from random_jobs import COLUMNS, WORDS, Job, typo
-from support import cut_up_blocks, plan_as_if, table, weights
+from support import cut_up_blocks, plan_as_if, simple, table, weights
 
 from sqlfs import Comparison, Level, Linker, Model
 
@@ -98,6 +98,14 @@ def test_values_that_a_collation_equates_keep_their_own_letters(con, monkeypatch
 
     assert weights(Linker("t", con=con, id="id").score(model, min_weight=1)) == expected
     assert weights(con.sql(model.to_sql("t", id="id", min_weight=1))) == expected
+
+
+def test_records_are_fetched_by_place_inside_a_transaction_and_beside_a_column_called_rowid(con, monkeypatch):
+    plan_as_if(monkeypatch, "heavy")
+    con.begin()
+    name = table(con, rowid=[7, 7, 7, 0], a=["x", "y", "x", "x"])
+    pairs = Linker(name, con=con, id="id").score(simple(blocking="l.rowid = r.rowid"), min_weight=0)
+    assert weights(pairs) == {(1, 3): 3}
 
 
 def test_pair_counts_agree_with_the_oracle(con, seed):
