@@ -108,6 +108,13 @@ def test_records_are_fetched_by_place_inside_a_transaction_and_beside_a_column_c
     assert weights(pairs) == {(1, 3): 3}
 
 
+def test_a_rule_on_the_size_of_an_intersection_holds_either_way_round(con):
+    # With the missing list second the size is 0, and with it first the size is missing.
+    name = table(con, tags=[None, ["p"]], a=["x", "x"])
+    model = simple(blocking="len(list_intersect(l.tags, r.tags)) < 2")
+    assert weights(Linker(name, con=con, id="id").score(model)) == {(1, 2): 3}
+
+
 def test_pair_counts_agree_with_the_oracle(con, seed):
     job = Job(seed)
     counts = Linker(*job.load(con), con=con, id="id").count_pairs(job.model)
