@@ -1,9 +1,8 @@
-"""Comparisons of lists, vectors and free text."""
+"""Comparisons of lists and vectors."""
 
 from sqlfs.compare.operand import LONGEST, Operand, Thresholds, ascending, assemble, at_least, descending
 from sqlfs.parts import checks
 from sqlfs.parts.comparison import Comparison, Level
-from sqlfs.parts.features import Tokens
 
 _SIMILARITIES = {"jaro": "jaro_similarity", "jaro_winkler": "jaro_winkler_similarity"}
 _DISTANCES = {"levenshtein": "levenshtein", "damerau": "damerau_levenshtein"}
@@ -52,7 +51,9 @@ def pairwise(
             for limit in limits
         ]
     return assemble(
-        name, [Level(f"list_has_any({items.l}, {items.r})", label="an item in common"), *near], items
+        name,
+        [Level(f"list_has_any({items.l}, {items.r})", label="an item in common", agrees=True), *near],
+        items,
     )
 
 
@@ -71,49 +72,3 @@ def cosine(column: str, thresholds: Thresholds = (0.9, 0.8, 0.7), *, name: str |
         for limit in descending(thresholds)
     ]
     return assemble(name, levels, usable, vector)
-
-
-def text(
-    column: str,
-    thresholds: Thresholds = (0.8, 0.6, 0.4, 0.2),
-    *,
-    gram: int | None = None,
-    name: str | None = None,
-) -> Comparison:
-    """Free text: the same, or with at least each overlap of words, where rare words count for more.
-
-    With `gram`, runs of that many letters and digits take the place of words, which forgives typos
-    and differences in hyphens and spacing.
-    """
-    value = Operand.of(column).normalised()
-    tokens = tokens_of(value, gram)
-    return assemble(name, [value.same(), *overlap_levels(tokens, thresholds)], value, tokens)
-
-
-def overlap_levels(tokens: Operand, thresholds: Thresholds) -> list[Level]:
-    return [
-        Level(at_least(_token_overlap(tokens), limit), label=f"overlap {limit:g} or more")
-        for limit in descending(thresholds)
-    ]
-
-
-def tokens_of(
-    value: Operand, gram: int | None = None, rarest: int | None = None, max_count: int | None = None
-) -> Operand:
-    if gram is not None:
-        value = value.derive("joined", rf"regexp_replace({value.sql}, '[^\p{{L}}\p{{M}}\p{{N}}]+', '', 'g')")
-    suffix = ("words" if gram is None else f"grams{gram}") + (
-        f"_rarest{rarest}_{max_count}" if rarest else ""
-    )
-    return value.then(Tokens, suffix, value.name, gram, rarest, max_count)
-
-
-def _token_overlap(tokens: Operand) -> str:
-    """The cosine between two sets of tokens, each token weighted by its inverse document frequency."""
-
-    def mass(items: str) -> str:
-        return f"list_sum(list_transform({items}, lambda t: CAST(t % 65536 AS DOUBLE)))"
-
-    # For lists of integers, DuckDB scans several times faster than it builds list_intersect's hash set.
-    common = f"list_filter({tokens.l}, lambda token: list_contains({tokens.r}, token))"
-    return f"{mass(common)} / power({mass(tokens.l)} * {mass(tokens.r)}, 0.5)"

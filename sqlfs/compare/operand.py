@@ -10,6 +10,7 @@ from sqlfs.errors import ModelError
 from sqlfs.parts import checks
 from sqlfs.parts.comparison import Comparison, Level, TermFrequency
 from sqlfs.parts.features import Derived, Feature, Normalised
+from sqlfs.parts.roles import Role
 from sqlfs.sql.conditions import record_expression
 from sqlfs.sql.syntax import column, function_name, quote, text
 
@@ -19,6 +20,8 @@ Thresholds = float | Iterable[float]
 LONGEST = 255
 #: Engines differ in the last bit of a similarity, which must not decide a level.
 SLACK = "1e-9"
+# Texts with this Jaro-Winkler or like similarity count as the same but for a small error.
+_AGREEING_SIMILARITY = 0.8
 
 
 def is_expression(key: str) -> bool:
@@ -89,7 +92,7 @@ class Operand:
 
     def same(self, label: str = "same", term_frequency: bool = False) -> Level:
         adjustment = TermFrequency(self.name) if term_frequency else None
-        return Level(f"{self.l} = {self.r}", label=label, term_frequency=adjustment)
+        return Level(f"{self.l} = {self.r}", label=label, term_frequency=adjustment, agrees=True)
 
     def measure(self, function: str, other: "Operand | None" = None) -> str:
         left, right = self.l, (other or self).r
@@ -99,11 +102,27 @@ class Operand:
 
     def alike(self, threshold: float, function: str = "jaro_winkler_similarity") -> Level:
         title = function.removesuffix("_similarity").replace("_", "-").title()
-        return Level(at_least(self.measure(function), threshold), label=f"{title} {threshold:g} or more")
+        return Level(
+            at_least(self.measure(function), threshold),
+            label=f"{title} {threshold:g} or more",
+            agrees=threshold >= _AGREEING_SIMILARITY,
+        )
+
+    def begins(self) -> Level:
+        either = f"starts_with({self.l}, {self.r}) OR starts_with({self.r}, {self.l})"
+        return Level(either, label="one begins the other", agrees=True)
 
     def within_edits(self, edits: float, function: str = "levenshtein") -> Level:
         label = "one edit apart" if edits == 1 else f"within {edits:g} edits"
-        return Level(f"{self.measure(function)} <= {checks.whole(edits, 'An edit distance')}", label=label)
+        return Level(
+            f"{self.measure(function)} <= {checks.whole(edits, 'An edit distance')}",
+            label=label,
+            agrees=edits <= 2,
+        )
+
+
+#: A column's name, an expression over the record, or a value that other steps have made.
+Column = str | Operand
 
 
 def at_least(measure: str, threshold: float) -> str:
@@ -125,7 +144,11 @@ def descending(thresholds: Thresholds) -> list[float]:
 
 
 def assemble(
-    name: str | None, levels: list[Level], *operands: Operand, missing: str | None = None
+    name: str | None,
+    levels: list[Level],
+    *operands: Operand,
+    missing: str | None = None,
+    role: Role | None = None,
 ) -> Comparison:
     """A comparison that is missing when its first operand is, with a last level for everything else."""
     return Comparison(
@@ -133,4 +156,5 @@ def assemble(
         [*levels, Level(label="different")],
         missing=missing or operands[0].absent,
         features=list(dict.fromkeys(feature for operand in operands for feature in operand.features)),
+        role=role,
     )

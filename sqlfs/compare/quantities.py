@@ -1,16 +1,20 @@
 """Comparisons of dates, times, numbers and places."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from sqlfs.compare.operand import Operand, Thresholds, ascending, assemble, at_most
+from sqlfs.compare.cleaning import capped, extracted
+from sqlfs.compare.operand import Column, Operand, Thresholds, ascending, assemble, at_most
 from sqlfs.parts.comparison import Comparison, Level
 
 _EARTH_RADIUS_KM = 6371.0088
+# Dates this close differ by a slip. Siblings are born further apart.
+_DAYS_OF_A_SLIP = 31
 
 
 def date(
-    column: str | Operand,
+    column: Column,
     days: Thresholds = (31, 366, 3653),
     *,
     typos: bool = True,
@@ -27,9 +31,43 @@ def date(
     levels = [spelled.same(term_frequency=term_frequency)]
     if typos:
         turned = f"left({spelled.r}, 5) || substr({spelled.r}, 9, 2) || substr({spelled.r}, 5, 3)"
-        levels += [spelled.within_edits(1), Level(f"{spelled.l} = {turned}", label="day and month swapped")]
-    levels += [_apart(day, limit, " days") for limit in ascending(days, "A number of days") if limit]
+        levels += [
+            spelled.within_edits(1),
+            Level(f"{spelled.l} = {turned}", label="day and month swapped", agrees=True),
+        ]
+    levels += [
+        _apart(day, limit, " days", limit <= _DAYS_OF_A_SLIP)
+        for limit in ascending(days, "A number of days")
+        if limit
+    ]
     return assemble(name, levels, spelled, day)
+
+
+def birth_date(column: Column, *, format: str | None = None, name: str | None = None) -> Comparison:
+    """As `date`, with a level for two typos. With a `format` of two-digit years, centuries are ignored."""
+    spelled = standard_date(column, format)
+    *close, year, decade, rest = (
+        comparison := date(spelled, (366, 3653), term_frequency=True, name=name)
+    ).levels
+    two_typos = spelled.within_edits(2)
+    return replace(comparison, levels=[*close, two_typos, year, decade, rest], role="identifying")
+
+
+def event_date(
+    column: Column, *, signed: bool = False, format: str | None = None, name: str | None = None
+) -> Comparison:
+    """The same day, or days to months apart. With `signed`, it matters which of two inputs is the later."""
+    spelled = standard_date(column, format)
+    day = day_number(spelled)
+    steps = _steps(f"{day.r} - {day.l}", {n: f"{n} days" for n in (1, 2, 4, 7, 14, 31, 92)}, signed)
+    return assemble(name, [spelled.same(), *steps], spelled, day, role="trait")
+
+
+def standard_date(column: Column, format: str | None) -> Operand:
+    spelled = Operand.of(column).normalised("date", format)
+    if "%y" in (format or ""):
+        return capped(spelled, "in_one_century", f"regexp_replace({spelled.sql}, '^20', '19')")
+    return spelled
 
 
 def day_number(spelled: Operand) -> Operand:
@@ -70,7 +108,7 @@ def time(
 
 
 def number(
-    column: str | Operand,
+    column: Column,
     *,
     absolute: Thresholds = (),
     relative: Thresholds | None = None,
@@ -96,8 +134,71 @@ def number(
     return assemble(name, levels, value)
 
 
-def _apart(value: Operand, limit: float, unit: str) -> Level:
-    return Level(at_most(f"abs({value.l} - {value.r})", limit), label=f"within {limit:g}{unit}")
+def amount(
+    column: Column, *, signed: bool = False, decimal: str = ".", name: str | None = None
+) -> Comparison:
+    """A price or a measure, with any unit beside it: the same, or 0.3% to 30% apart.
+
+    With `signed`, it matters which of two inputs has the greater. `decimal` is the mark to assume where a
+    value leaves it open.
+    """
+    value = number_within(column, decimal)
+    change = f"({value.r} - {value.l}) / nullif(greatest(abs({value.l}), abs({value.r})), 0)"
+    shares = {share: f"{100 * share:g}%" for share in (0.003, 0.01, 0.03, 0.1, 0.3)}
+    levels = [value.same(term_frequency=True), *_steps(change, shares, signed)]
+    return assemble(name, levels, value, role="trait")
+
+
+def whole_number(column: Column, *, offset: int = 0, name: str | None = None) -> Comparison:
+    """A year, an age or a count: the same, off by one or two, within 2%, without its century, or a typo.
+
+    `offset` is how much greater the right record's number should be, as an age is in a later census.
+    """
+    value = number_within(column, ".")
+    digits = capped(value, "digits", f"CAST(TRY_CAST({value.sql} AS BIGINT) AS VARCHAR)")
+    gap = f"abs({value.r} - {value.l} - {offset})" if offset else f"abs({value.r} - {value.l})"
+    larger = f"greatest(abs({value.l}), abs({value.r}))"
+    levels = [
+        Level(f"{gap} = 0", label=f"{offset} apart", agrees=True)
+        if offset
+        else value.same(term_frequency=True),
+        Level(f"{gap} IN (1900, 2000)", label="the same without its century", agrees=True),
+        Level(f"{gap} <= 1", label="within 1", agrees=False),
+        Level(f"{gap} <= 2", label="within 2", agrees=False),
+        Level(f"{gap} <= 5", label="within 5", agrees=False),
+        Level(f"{larger} >= 100 AND {digits.within_edits(1).when}", label="one edit apart", agrees=False),
+        Level(f"{gap} <= 0.02 * {larger}", label="within 2%", agrees=False),
+    ]
+    return assemble(name, levels, value, digits, role="trait")
+
+
+def number_within(column: Column, decimal: str) -> Operand:
+    """The first number in a value such as `10.25 gbp` or `1992a`."""
+    value = Operand.of(column)
+    if value.form == "number":
+        return value
+    value = value.normalised()
+    digits = extracted(
+        value.sql, "[-(]?[$€£¥]?(?:[0-9]|[.][0-9])(?:[0-9]|[.,][0-9]|[ '][0-9]{3})*(?:e[-+]?[0-9]+)?", 0
+    )
+    return value.derive("numeral", digits).normalised("number", decimal)
+
+
+def _steps(change: str, limits: Mapping[float, str], is_signed: bool) -> list[Level]:
+    """Ever larger differences. Between two inputs the sign matters, since one may lag the other."""
+    levels = []
+    for limit, size in limits.items():
+        near = at_most(f"abs({change})", float(limit))
+        if is_signed:
+            levels.append(Level(f"{change} > 0 AND {near}", label=f"right higher by up to {size}"))
+        levels.append(Level(near, label=f"{'right lower by up to' if is_signed else 'within'} {size}"))
+    return levels
+
+
+def _apart(value: Operand, limit: float, unit: str, agrees: bool = False) -> Level:
+    return Level(
+        at_most(f"abs({value.l} - {value.r})", limit), label=f"within {limit:g}{unit}", agrees=agrees
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +208,7 @@ class Place:
     axes: tuple[Operand, ...]
 
     @classmethod
-    def of(cls, latitude: str | Operand, longitude: str | Operand) -> "Place":
+    def of(cls, latitude: Column, longitude: Column) -> "Place":
         north, east = (Operand.of(column).normalised("number") for column in (latitude, longitude))
         up, around = f"radians({north.sql})", f"radians({east.sql})"
         axes = {"x": f"cos({up}) * cos({around})", "y": f"cos({up}) * sin({around})", "z": f"sin({up})"}
@@ -126,12 +227,12 @@ class Place:
 
 
 def distance(
-    latitude: str | Operand,
-    longitude: str | Operand,
+    latitude: Column,
+    longitude: Column,
     km: Thresholds = (0.1, 1, 10, 100),
     *,
     name: str | None = None,
 ) -> Comparison:
     """Within each great-circle distance, from coordinates in degrees."""
     place = Place.of(latitude, longitude)
-    return assemble(name or f"{latitude}_{longitude}", place.levels(km), *place.axes)
+    return assemble(name or f"{latitude}_{longitude}", place.levels(km), *place.axes, role="address")

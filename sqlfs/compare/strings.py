@@ -1,7 +1,11 @@
 """Comparisons of any short text. Case, spacing and accents are ignored."""
 
-from sqlfs.compare.operand import Operand, Thresholds, ascending, assemble, descending
-from sqlfs.parts.comparison import Comparison
+from dataclasses import replace
+
+from sqlfs.compare.cleaning import capped, squeezed
+from sqlfs.compare.operand import Column, Operand, Thresholds, ascending, assemble, at_least, descending
+from sqlfs.compare.texts import overlap_levels, tokens_of
+from sqlfs.parts.comparison import Comparison, Level, TermFrequency
 
 
 def exact(column: str, *, term_frequency: bool = False, name: str | None = None) -> Comparison:
@@ -43,6 +47,85 @@ def jaccard(
 ) -> Comparison:
     """The same, or with at least each share of their distinct characters in common."""
     return _by_similarity("jaccard", column, thresholds, term_frequency, name)
+
+
+def category(column: Column, *, name: str | None = None) -> Comparison:
+    """One of a few values: the same, or one begins the other, as `m` does `male`."""
+    value = Operand.of(column).normalised()
+    return assemble(name, [value.same(term_frequency=True), value.begins()], value)
+
+
+def code(column: Column, *, name: str | None = None) -> Comparison:
+    """A number or a code, whatever its punctuation: the same, one edit apart, one within the other, or two edits."""
+    bare = code_characters(column)
+    is_long = f"least(length({bare.l}), length({bare.r})) > 3"
+    inside = f"{is_long} AND (contains({bare.l}, {bare.r}) OR contains({bare.r}, {bare.l}))"
+    levels = [
+        bare.same(term_frequency=True),
+        Level(inside, label="one within the other", agrees=True),
+        replace(bare.within_edits(1), agrees=False),
+        Level(f"{is_long} AND {bare.within_edits(2).when}", label="within 2 edits", agrees=False),
+    ]
+    return assemble(name, levels, bare)
+
+
+def code_characters(column: Column) -> Operand:
+    value = Operand.of(column).normalised()
+    return capped(value, "bare", squeezed(value.sql))
+
+
+def word(column: Column, *, swapped_with: Column | None = None, name: str | None = None) -> Comparison:
+    """One word: the same, a typo, cut short, or in the place of the column that it is `swapped_with`."""
+    value, other = _with_other(column, swapped_with)
+    levels = [
+        value.same(term_frequency=True),
+        typo(value),
+        value.alike(0.92),
+        *swapped(value, other),
+        value.begins(),
+        value.alike(0.84),
+        value.alike(0.72),
+    ]
+    return assemble(name, levels, value, *filter(None, [other]))
+
+
+def phrase(column: Column, *, swapped_with: Column | None = None, name: str | None = None) -> Comparison:
+    """A few words: the same, with typos, with words in common, or in the place of `swapped_with`."""
+    value, other = _with_other(column, swapped_with)
+    words = tokens_of(value)
+    levels = [
+        value.same(term_frequency=True),
+        value.within_edits(1),
+        *swapped(value, other),
+        value.within_edits(2),
+        *overlap_levels(words, 0.8),
+        value.alike(0.92),
+        *overlap_levels(words, (0.6, 0.4)),
+        value.alike(0.82),
+        *overlap_levels(words, 0.2),
+    ]
+    return assemble(name, levels, value, words, *filter(None, [other]))
+
+
+def typo(value: Operand) -> Level:
+    """A near miss on a rare value also says more than one on a common value, though less surely."""
+    return replace(value.within_edits(1), term_frequency=TermFrequency(value.name, 0.5))
+
+
+def swapped(value: Operand, other: Operand | None) -> list[Level]:
+    """The other column's comparison tests the other half of a swap, so neither half counts twice."""
+    if other is None:
+        return []
+    alike = at_least(value.measure("jaro_winkler_similarity", other), 0.9)
+    return [Level(alike, label=f"swapped with {other.title}", agrees=True)]
+
+
+def _with_other(column: Column, other: Column | None) -> tuple[Operand, Operand | None]:
+    def short(each: Column) -> Operand:
+        value = Operand.of(each).normalised()
+        return capped(value, "short", value.sql)
+
+    return short(column), None if other is None else short(other)
 
 
 def _by_edits(function: str, column: str, limits: Thresholds, adjust: bool, name: str | None) -> Comparison:

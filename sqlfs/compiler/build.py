@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlfs.compiler.plan import Join, Ladder, Plan, Step
 from sqlfs.compiler.resolve import Resolver
-from sqlfs.compiler.source import Source, renamed
+from sqlfs.compiler.source import Source, as_modelled
 from sqlfs.compiler.spelling import may_be_blank, unless_blank, without_blanks
 from sqlfs.compiler.trees import key_pair
 from sqlfs.compiler.values import SOURCE, Joined, Values
@@ -33,7 +33,7 @@ def build_plan(
 
     `frequencies` maps a column to a table, as SQL, of its values (`term`) and their `frequency`.
     """
-    mode, sources = model.mode_for(len(sources)), renamed(sources, model.rename)
+    mode, sources = model.mode_for(len(sources)), as_modelled(sources, model)
     resolver = Resolver(model, sources, dialect, frequencies or {})
     ladders = tuple(_ladder(comparison, resolver) for comparison in model.comparisons)
     resolver.check_frequencies()

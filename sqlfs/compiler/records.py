@@ -88,7 +88,7 @@ def statistics_queries(plan: Plan) -> dict[str, str]:
     for name in plan.values.needed_for(pair_values(plan)):
         value = plan.values[name]
         if isinstance(value, Joined) and value.statistic:
-            keys = records_query(plan, [value.key])
+            keys = records_query(plan, dict.fromkeys(value.needs))
             ctes = {**keys.ctes, "sqlfs_keys": keys.select, "sqlfs_summary": _statistic(value, "sqlfs_keys")}
             queries[name] = Query(ctes, "SELECT * FROM sqlfs_summary").sql
     return queries

@@ -7,15 +7,27 @@ from sqlglot import exp
 
 from sqlfs.compiler import spelling
 from sqlfs.compiler.primitives import portable_hash
-from sqlfs.compiler.source import Family, Source, family, fold
+from sqlfs.compiler.source import Family, Source, family, fold, having
 from sqlfs.compiler.usage import need_at, needs, needs_list, needs_text
 from sqlfs.compiler.values import ID, KEY, SOURCE, Formula, Joined, Read, Values
 from sqlfs.dialects import Dialect
 from sqlfs.errors import InputError, ModelError, suggest
-from sqlfs.parts.features import SPELLINGS, Count, Derived, Feature, Lookup, Normalised, Tokens
+from sqlfs.parts.features import (
+    SPELLINGS,
+    Count,
+    Derived,
+    Feature,
+    Lookup,
+    Neighbours,
+    Normalised,
+    Synonyms,
+    Tokens,
+    is_date_pattern,
+)
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.conditions import record_expression
 from sqlfs.sql.syntax import Expr, column, parse, quote, rewrite, text
+from sqlfs.sql.tokens import token_mass, token_overlap
 
 _CONVERSIONS = {
     "integer": "coalesce(TRY_CAST($raw AS BIGINT), TRY_CAST($number AS BIGINT))",
@@ -37,6 +49,7 @@ class Resolver:
     ) -> None:
         self.values = identity(sources)
         self._sources, self._dialect = sources, dialect
+        self._is_linkage = model.mode_for(len(sources)) == "link"
         self._features = {fold(feature.name): feature for feature in model.all_features}
         self._needs = needs(model, sources)
         self._frequencies = {fold(name): table for name, table in frequencies.items()}
@@ -132,7 +145,7 @@ class Resolver:
         tree = self._standard(feature, spelled, first)
         for place, source in enumerate(self._sources):
             pattern = source.spellings.get((fold(feature.column), feature.form), "")
-            if feature.format is None and "%" in pattern:
+            if feature.format is None and is_date_pattern(pattern):
                 stated = spelling.standard_date(spelled, first, pattern)
                 tree = exp.Case().when(column(SOURCE).eq(place), stated).else_(tree)
         return self.values.formula(feature.name, tree)
@@ -142,7 +155,7 @@ class Resolver:
             return spelling.standard_text(spelled, compose=self._dialect.name in _COMPOSING)
         if feature.form == "number":
             return spelling.standard_number(spelled, first_spelling)
-        pattern = feature.format if "%" in (feature.format or "") else None
+        pattern = feature.format if is_date_pattern(feature.format) else None
         return spelling.standard_date(spelled, first_spelling, pattern)
 
     def _feature(self, feature: Feature) -> str:
@@ -159,8 +172,13 @@ class Resolver:
         if isinstance(feature, Lookup):
             options = {"rows": feature.table, "term": self._term(feature.column)}
             return self.values.add(feature.name, Joined(self._text(feature.column), "lookup", None, options))
+        if isinstance(feature, Synonyms):
+            groups = Joined(self._text(feature.column), "synonyms", None, {"groups": feature.groups})
+            return self.values.add(feature.name, groups)
+        if isinstance(feature, Neighbours):
+            return self.values.add(feature.name, self._neighbours(feature))
         assert isinstance(feature, Tokens)
-        return self.values.add(feature.name, self._tokens(feature))
+        return self._tokens(feature)
 
     def _term(self, name: str) -> str:
         """SQL that spells the `term` of a user's table as the records spell this column or feature."""
@@ -169,7 +187,7 @@ class Resolver:
             return text(self._standard(feature, spelling.as_text(term), exp.true()))
         return text(term)
 
-    def _tokens(self, feature: Tokens) -> Joined:
+    def _tokens(self, feature: Tokens) -> str:
         split = r"regexp_extract_all(term, '[\p{L}\p{M}\p{N}]+')"
         if feature.gram:
             split = f"""list_transform(
@@ -181,7 +199,33 @@ class Resolver:
             "rarest": feature.rarest,
             "max_count": feature.max_count,
         }
-        return Joined(self._text(feature.column), "tokens", "token_counts", options)
+        key = self._text(feature.column)
+        identity = ("tokens", key, feature.gram, feature.rarest, feature.max_count)
+        return self._once(identity, feature.name, Joined(key, "tokens", "token_counts", options))
+
+    def _neighbours(self, feature: Neighbours) -> Joined:
+        def tokens(gram: int | None) -> str:
+            return self._tokens(Tokens(f"{feature.column}_tokens", feature.column, gram))
+
+        spelled, measured = self._text(feature.column), tokens(feature.gram)
+        searched = [tokens(gram) for gram in dict.fromkeys([None, feature.search_gram])]
+        keys = ", ".join(map(quote, searched))
+        options = {
+            "across": self._is_linkage,
+            "side": SOURCE if self._is_linkage else "0",
+            "hash": text(portable_hash(column(spelled), self._dialect)),
+            "tokens": quote(measured),
+            "search_keys": f"list_distinct(list_concat({keys}))" if searched[1:] else keys,
+            "mass": token_mass("tokens"),
+            "overlap": token_overlap("l.tokens", "r.tokens"),
+            "nearest": feature.nearest,
+            "reach": feature.reach,
+        }
+        key = spelled
+        if self._is_linkage:
+            tagged = parse("CAST($source AS VARCHAR) || ':' || $x", source=column(SOURCE), x=column(spelled))
+            key = self.values.formula(f"{feature.name}_key", tagged)
+        return Joined(key, "neighbours", "texts", options, reads=(SOURCE, spelled, measured, *searched))
 
     def _has_first_spelling(self, feature: Normalised, spelled: Expr) -> Expr:
         """Whether a record's input writes days first, or decimals with a point."""
@@ -189,7 +233,7 @@ class Resolver:
         key = (fold(feature.column), feature.form)
         settled = [source.spellings.get(key) for source in self._sources]
         if feature.format is not None:
-            return exp.convert(feature.format != other)
+            return exp.convert(feature.format != other and not feature.format.startswith("%m"))
         if all(source.complete for source in self._sources):
             others = [place for place, found in enumerate(settled) if found == other]
             return column(SOURCE).isin(*others).not_() if others else exp.true()
@@ -216,18 +260,22 @@ class Resolver:
 
     def _families(self, name: str) -> set[Family | None]:
         if not self._is_feature(name):
-            return {family(source.type_of(name)) for source in self._sources}
+            return {family(source.type_of(name)) for source in having(self._sources, name)} or {"text"}
         feature = self._features[fold(name)]
         return {"text" if isinstance(feature, Normalised) and feature.form in ("text", "date") else None}
 
     def _read(self, name: str, blanks: bool) -> Read:
         """A column of every input. Inputs that disagree on its kind all give it as text."""
-        kinds = {family(source.type_of(name)) for source in self._sources}
+        holders = having(self._sources, name)
+        kinds = {family(source.type_of(name)) for source in holders}
         mixed = len(kinds) > 1 and "text" in kinds
         if len(kinds) > 1 and "list" in kinds:
             raise InputError(f"Column {name!r} is a list in only some inputs. Give it one type in all.")
         parts = []
         for source in self._sources:
+            if source not in holders:
+                parts.append("CAST(NULL AS VARCHAR)" if not holders or "text" in kinds else "NULL")
+                continue
             kind, value = source.type_of(name), column(source.column(name))
             is_enum = (kind or "").upper().startswith("ENUM")
             tree = _as_text(value, {family(kind)}) if is_enum or (mixed and family(kind) != "text") else value

@@ -87,7 +87,7 @@ def scoring_query(plan: Plan, model: Spec, pairing: Pairing, cut: float, details
         f"{name}_{side}": column(f"{value}_{side}")
         for name, value in plan.carried.items()
         for side in "lr"
-        if not (fold(name) == "id" and all(source.column(name) == source.id for source in plan.sources))
+        if not (fold(name) == "id" and all(source.find(name) == source.id for source in plan.sources))
     }
     shown = {free_name(name, theirs): tree for name, tree in shown.items()} | theirs
     return Query({**scored.ctes, "sqlfs_scored": scored.select}, project(shown, "sqlfs_scored"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sqlfs.errors import InputError, suggest
+from sqlfs.parts.spec import Spec
 from sqlfs.sql.syntax import quote
 
 Family = Literal["text", "integer", "number", "date", "timestamp", "list", "other"]
@@ -45,7 +46,7 @@ def our_name(name: str, columns: Collection[str]) -> str | None:
     return max((own for own in columns if re.fullmatch(f"(sqlfs_)*{name}", own)), key=len, default=None)
 
 
-def _run_together(name: str) -> str:
+def run_together(name: str) -> str:
     """The form in which `First Name`, `first_name` and `FirstName` are the same."""
     return re.sub(r"(?<=[^\W\d_])[\s_-]+|[\s_-]+(?=[^\W\d_])", "", fold(name))
 
@@ -61,6 +62,8 @@ class Source:
     complete: bool = False
     #: The model's name for a column, by the input's own.
     rename: Mapping[str, str] = field(default_factory=dict)
+    #: The folded names of the model's columns that the input lacks, and reads as missing.
+    absent: frozenset[str] = frozenset()
     #: Whether the input is a file with no types, whose text may stand for numbers and dates.
     untyped: bool = False
     #: What a text column holds, and how it spells it, where a look at the data has settled that.
@@ -73,21 +76,26 @@ class Source:
 
     def find(self, name: str) -> str | None:
         """The input's own name for a column of the model."""
+        if fold(name) in self.absent:
+            return None
         renamed = {fold(own): model for own, model in self.rename.items()}
         names = {own: renamed.get(fold(own), own) for own in self.types or self.rename}
         if not self.complete:
             names |= dict(self.rename)
         matches = [own for own, model in names.items() if fold(model) == fold(name)]
         if not matches and self.complete:
-            loose = [own for own, model in names.items() if _run_together(model) == _run_together(name)]
+            loose = [own for own, model in names.items() if run_together(model) == run_together(name)]
             return loose[0] if len(loose) == 1 else None
         matches.sort(key=lambda own: (fold(own) not in renamed, names[own] != name))
         return matches[0] if matches else name
 
     def column(self, name: str) -> str:
         if (own := self.find(name)) is None:
-            raise InputError(f"Input {self.name!r} has no column {name!r}. {self._hint(name)}")
+            raise self.no_column(name)
         return own
+
+    def no_column(self, name: str) -> InputError:
+        return InputError(f"Input {self.name!r} has no column {name!r}. {self._hint(name)}")
 
     def _hint(self, name: str) -> str:
         """The constructors may have taken a column's name for an expression, or the reverse."""
@@ -99,21 +107,38 @@ class Source:
         return suggest(name, self.types)
 
     def type_of(self, name: str) -> str | None:
-        return self.types.get(self.column(name))
+        return None if fold(name) in self.absent else self.types.get(self.column(name))
 
 
-def renamed(sources: Sequence[Source], renames: Sequence[Mapping[str, str]]) -> tuple[Source, ...]:
-    """The inputs under a model's names for their columns, wherever an input lacks the name itself."""
-    if len(renames) != len(sources):
-        return tuple(sources)
-    return tuple(
-        replace(
-            source,
-            rename={own: new for own, new in names.items() if not (source.complete and source.find(new))}
-            | dict(source.rename),
-        )
-        for source, names in zip(sources, renames, strict=True)
-    )
+def having(sources: Sequence[Source], name: str) -> list[Source]:
+    """The inputs from which a column of the model is read."""
+    return [source for source in sources if fold(name) not in source.absent]
+
+
+def as_modelled(sources: Sequence[Source], model: Spec) -> tuple[Source, ...]:
+    """The inputs under the model's names for their columns, and without those that it knows them to lack."""
+    if len(model.rename) == len(sources):
+        sources = list(map(_renamed, sources, model.rename))
+    if len(model.absent) == len(sources):
+        sources = list(map(_lacking, sources, model.absent))
+    return tuple(sources)
+
+
+def _renamed(source: Source, names: Mapping[str, str]) -> Source:
+    """A column that already has the model's name keeps it, unless the model gives that one another."""
+    moved = {fold(own) for own in names}
+
+    def is_taken(name: str) -> bool:
+        holder = source.find(name) if source.complete else None
+        return holder is not None and fold(holder) not in moved
+
+    wanted = {own: new for own, new in names.items() if not is_taken(new)}
+    return replace(source, rename=wanted | dict(source.rename))
+
+
+def _lacking(source: Source, names: Sequence[str]) -> Source:
+    absent = {fold(name) for name in names if not (source.complete and source.find(name))}
+    return replace(source, absent=source.absent | absent)
 
 
 def pairs_among(sources: Sequence[Source], mode: str) -> int:

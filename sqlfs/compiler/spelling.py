@@ -182,8 +182,15 @@ def standard_date(value: Expr, day_first: Expr, pattern: str | None = None) -> E
     case = case.else_(value)
     if pattern is None:
         return case
-    stated = "coalesce(strftime(try_strptime($x, $pattern), '%Y-%m-%d'), $otherwise)"
-    return parse(stated, x=value, pattern=string(pattern), otherwise=case)
+    stated = parse("try_strptime($x, $pattern)", x=value, pattern=string(pattern))
+    day = _spreadsheet_day(value) if pattern == "days" else stated
+    return parse("coalesce(strftime($day, '%Y-%m-%d'), $otherwise)", day=day, otherwise=case)
+
+
+def _spreadsheet_day(value: Expr) -> Expr:
+    """Excel, LibreOffice and Google Sheets count days from the end of 1899, and hours as a fraction."""
+    days = _part(value, "^([0-9]{1,5})([.,][0-9]+)?$", 1)
+    return parse("CAST('1899-12-30' AS DATE) + TRY_CAST(nullif($days, '') AS INTEGER)", days=days)
 
 
 def day_of(standard: Expr) -> Expr:

@@ -1,16 +1,17 @@
 """Read from a condition whether it needs a column as text, as a number or as a date."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from sqlglot import exp
 
 from sqlfs.compiler.source import Source, family, fold
 from sqlfs.compiler.trees import DISTANCES, SIMILARITIES
+from sqlfs.parts.comparison import Comparison
 from sqlfs.parts.features import Derived
 from sqlfs.parts.spec import Spec
-from sqlfs.sql.conditions import condition, record_expression
-from sqlfs.sql.syntax import Expr, function_name
+from sqlfs.sql.conditions import columns_read, condition, record_expression
+from sqlfs.sql.syntax import Expr, column, function_name
 
 #: "quantity" is a number or a date; "ordered" is compared by size with another column; "any" takes all.
 Need = Literal["text", "any", "ordered", "quantity", "date"]
@@ -98,6 +99,28 @@ def model_trees(model: Spec) -> Iterable[Expr]:
         yield from (condition(sql) for sql in written if sql)
     yield from map(condition, model.blocking)
     yield from (record_expression(each.sql) for each in model.all_features if isinstance(each, Derived))
+
+
+def columns_behind(model: Spec, comparison: Comparison) -> list[str]:
+    """The inputs' columns that a comparison reads, directly or through features."""
+    features = {fold(feature.name): feature for feature in model.all_features}
+
+    def behind(name: str, passed: frozenset[str]) -> Iterator[str]:
+        feature = features.get(fold(name))
+        if feature is None or fold(name) in passed:
+            yield name
+            return
+        tree = (
+            record_expression(feature.sql)
+            if isinstance(feature, Derived)
+            else column(vars(feature)["column"])
+        )
+        for each in columns_read(tree):
+            yield from behind(each, passed | {fold(name)})
+
+    trees: list[Expr] = [condition(level.when) for level in comparison.levels if level.when]
+    names = (found for tree in trees for name in columns_read(tree) for found in behind(name, frozenset()))
+    return list({fold(name): name for name in names}.values())
 
 
 def is_partly_typed(name: str, sources: Sequence[Source]) -> bool:

@@ -2,20 +2,16 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from sqlglot import exp
-
 from sqlfs.compiler.pairs import Pairing, pairs_query
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.scoring import WEIGHT, weights_query
-from sqlfs.compiler.source import fold
+from sqlfs.compiler.usage import columns_behind
 from sqlfs.compiler.values import KEY, SOURCE
 from sqlfs.explain.explanation import Explanation, Record, Step
 from sqlfs.explain.originals import column_names
-from sqlfs.parts.comparison import MISSING, Comparison
-from sqlfs.parts.features import Derived
+from sqlfs.parts.comparison import MISSING
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
-from sqlfs.sql.conditions import columns_read, condition, record_expression
 from sqlfs.sql.syntax import Expr, all_of, any_of, column, parse
 
 Keys = tuple[int, int]
@@ -40,12 +36,7 @@ def explain_keys(
     flags = engine.fetch(pairs_query(plan, pairing, sides | rule_flags(plan)).sql)
     found_by = {(left, right): found for left, right, *found in flags}
 
-    first = plan.sources[0]
-    shown = {own: name for name in column_names(plan.sources) if (own := first.find(name))}
-    read = [
-        tuple(shown[own] for own in map(first.column, columns_behind(model, comparison)) if own in shown)
-        for comparison in model.comparisons
-    ]
+    read = [_shown(plan, columns_behind(model, comparison)) for comparison in model.comparisons]
     explained = {}
     for left, right, *values in scores:
         row, found = dict(zip(names, values, strict=True)), found_by[left, right]
@@ -57,6 +48,17 @@ def explain_keys(
     return explained
 
 
+def _shown(plan: Plan, names: Sequence[str]) -> tuple[str, ...]:
+    """The names under which an explanation shows some columns of the model."""
+    shown = (
+        each
+        for name in names
+        for each in column_names(plan.sources)
+        if any(source.find(name) and source.find(name) == source.find(each) for source in plan.sources)
+    )
+    return tuple(dict.fromkeys(shown))
+
+
 def rule_flags(plan: Plan) -> dict[str, Expr]:
     """For each blocking rule, 1 if it finds a pair and otherwise 0. With no rules, there is one flag."""
     across = [column(SOURCE, "l").neq(column(SOURCE, "r"))] if plan.mode == "link" else []
@@ -65,28 +67,6 @@ def rule_flags(plan: Plan) -> dict[str, Expr]:
         finds = all_of([any_of(join.condition for join in plan.joins if join.rule == rule), *across])
         flags[f"rule_{rule}"] = parse("CASE WHEN $finds THEN 1 ELSE 0 END", finds=finds)
     return flags
-
-
-def columns_behind(model: Spec, comparison: Comparison) -> list[str]:
-    """The inputs' columns that a comparison reads, directly or through features."""
-    features = {fold(feature.name): feature for feature in model.all_features}
-
-    def behind(name: str, passed: frozenset[str]) -> Iterator[str]:
-        feature = features.get(fold(name))
-        if feature is None or fold(name) in passed:
-            yield name
-            return
-        tree = (
-            record_expression(feature.sql)
-            if isinstance(feature, Derived)
-            else column(vars(feature)["column"])
-        )
-        for each in columns_read(tree):
-            yield from behind(each, passed | {fold(name)})
-
-    trees: list[exp.Expr] = [condition(level.when) for level in comparison.levels if level.when]
-    names = (found for tree in trees for name in columns_read(tree) for found in behind(name, frozenset()))
-    return list({fold(name): name for name in names}.values())
 
 
 def _steps(model: Spec, row: Mapping[str, float], read: Sequence[tuple[str, ...]]) -> Iterator[Step]:

@@ -1,12 +1,13 @@
 """Levels, and the comparisons that sort a pair of records into one of them."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 from sqlfs.errors import ModelError
 from sqlfs.parts import checks
 from sqlfs.parts.features import Feature
+from sqlfs.parts.roles import ROLES, Role
 from sqlfs.sql.conditions import condition, mirrored
 from sqlfs.sql.syntax import column, text
 from sqlfs.weights import match_weight
@@ -42,7 +43,8 @@ class Level:
     """One outcome of a comparison, with its probability among matches (m) and non-matches (u).
 
     Training leaves a `fixed` level alone; "m" or "u" fixes that parameter only. `observed` is the
-    number of matches on which training based m.
+    number of matches on which training based m. `agrees` tells training whether values at this level are
+    the same but for a small error, such as a typo. With None, training judges from the counts.
     """
 
     when: str | None = None
@@ -53,6 +55,7 @@ class Level:
     term_frequency: TermFrequency | None = None
     fixed: bool | Literal["m", "u"] = False
     observed: float | None = None
+    agrees: bool | None = None
 
     def __post_init__(self) -> None:
         if self.label is not None:
@@ -61,6 +64,7 @@ class Level:
             if self.when is not None:
                 condition(self.when)
             checks.one_of(self.fixed, "fixed", (True, False, "m", "u"))
+            checks.one_of(self.agrees, "agrees", (None, True, False))
             for name in ("m", "u"):
                 self._check_parameter(name)
             if self.observed is not None:
@@ -104,7 +108,8 @@ class Comparison:
     """Sorts a pair into the first level whose condition holds, else the last.
 
     The comparison contributes nothing when `missing` holds: by default, when any column that its
-    levels read is missing on either record.
+    levels read is missing on either record. `role` tells training what the compared value does in the
+    world. With none, training takes it from the column's name or values.
     """
 
     name: str
@@ -112,6 +117,7 @@ class Comparison:
     _: KW_ONLY
     missing: str | None = None
     features: Sequence[Feature] = ()
+    role: Role | None = None
 
     def __post_init__(self) -> None:
         checks.words(self.name, "A comparison's name")
@@ -127,6 +133,13 @@ class Comparison:
                 raise ModelError("only the last level may lack a condition.")
             if self.missing is not None:
                 condition(self.missing)
+            checks.one_of(self.role, "role", (None, *ROLES))
+
+    def with_role(self, role: Role | None) -> "Comparison":
+        return replace(self, role=role)
+
+    def without_term_frequency(self) -> "Comparison":
+        return replace(self, levels=[replace(level, term_frequency=None) for level in self.levels])
 
     def exact_level(self, name: str) -> Level | None:
         """The level that tests nothing but the equality of this column."""

@@ -11,7 +11,7 @@ from sqlfs.parts.comparison import MISSING
 
 @dataclass(frozen=True)
 class Dependence:
-    """One more CASE in the sum, over the level numbers of several comparisons.
+    """One more CASE in the sum, over the level numbers of some comparisons.
 
     Each cell pairs one level number for each comparison with the weight that this combination adds.
     Any other combination adds nothing. Cells may be given as a mapping.
@@ -23,8 +23,8 @@ class Dependence:
     def __post_init__(self) -> None:
         checks.settle(self, comparisons=checks.several(self.comparisons, "A dependence's comparisons", str))
         with checks.within(f"Dependence {self.name!r}"):
-            if len(set(self.comparisons)) < max(2, len(self.comparisons)):
-                raise ModelError("it needs two or more different comparisons.")
+            if len(set(self.comparisons)) < max(1, len(self.comparisons)):
+                raise ModelError("it needs one or more different comparisons.")
             given = self.cells.items() if isinstance(self.cells, Mapping) else self.cells
             cells = [self._cell(cell) for cell in checks.several(given, "cells", object)]
             if not cells or len(dict(cells)) < len(cells):

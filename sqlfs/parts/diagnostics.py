@@ -25,17 +25,28 @@ class Diagnostics:
     expected_f1: float | None = None
     #: Plain sentences about single levels: those never seen, and those in a surprising order.
     advice: Sequence[str] = ()
+    #: For each input of a linkage, the share of its matches that are duplicates, if competition showed that.
+    duplicates: Sequence[float] = ()
+    #: Whether the data settles what a match is. None if training did not ask.
+    confident: bool | None = None
+    #: If not: why, in plain sentences, and the level in each comparison of a pair on which the question turns.
+    doubts: Sequence[str] = ()
+    doubtful_levels: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         with checks.within("Diagnostics"):
             checks.one_of(self.converged, "converged", (True, False))
-            for name in ("notes", "warnings", "advice", "choices"):
+            for name in ("notes", "warnings", "advice", "choices", "doubts"):
                 checks.settle(self, **{name: checks.several(getattr(self, name), name, str)})
-            history = checks.several(self.log_likelihood, "log_likelihood", object)
-            checks.settle(self, log_likelihood=tuple(checks.number(x, "log_likelihood") for x in history))
+            checks.one_of(self.confident, "confident", (None, True, False))
+            levels = checks.several(self.doubtful_levels, "doubtful_levels", object)
+            checks.settle(self, doubtful_levels=tuple(checks.whole(n, "doubtful_levels", -1) for n in levels))
+            for name in ("log_likelihood", "duplicates"):
+                numbers = checks.several(getattr(self, name), name, object)
+                checks.settle(self, **{name: tuple(checks.number(each, name) for each in numbers)})
             for name in ("expected_matches", "blocking_recall", "expected_f1"):
                 if getattr(self, name) is not None:
                     checks.settle(self, **{name: checks.number(getattr(self, name), name, 0)})
 
     def __str__(self) -> str:
-        return "\n".join([*self.choices, *self.notes, *self.advice, *self.warnings])
+        return "\n".join([*self.choices, *self.notes, *self.advice, *self.warnings, *self.doubts])

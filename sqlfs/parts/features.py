@@ -12,6 +12,11 @@ from sqlfs.sql.conditions import UNPRINTABLE, record_expression
 SPELLINGS = {"date": ("dmy", "mdy"), "number": (".", ",")}
 
 
+def is_date_pattern(format: str | None) -> bool:
+    """Whether a date's format spells it out, and does more than choose between `SPELLINGS`."""
+    return format == "days" or "%" in (format or "")
+
+
 @dataclass(frozen=True)
 class Feature:
     name: str
@@ -22,7 +27,7 @@ class Feature:
             self._check()
 
     def _check(self) -> None:
-        raise ModelError("choose a kind: Derived, Normalised, Count, Tokens or Lookup.")
+        raise ModelError("choose a kind: Derived, Normalised, Count, Tokens, Neighbours, Lookup or Synonyms.")
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,9 @@ class Normalised(Feature):
 
     `text` is lower case, without accents or stray spaces. `date` is text spelled YYYY-MM-DD, even for
     an impossible day. `number` is a DOUBLE. `list` holds distinct items, each as `text`. `format`
-    settles what the values leave open: "dmy", "mdy" or a strptime pattern for a date, the decimal mark
-    for a number, and the separator for a list that is stored as text.
+    settles what the values leave open: "dmy", "mdy" or a strptime pattern for a date, or "days" for a
+    spreadsheet's day numbers; the decimal mark for a number;
+    and the separator for a list that is stored as text.
     """
 
     column: str
@@ -53,7 +59,7 @@ class Normalised(Feature):
         checks.words(self.column, "column")
         checks.one_of(self.form, "form", ("text", "date", "number", "list"))
         stated = self.format if isinstance(self.format, str) and not UNPRINTABLE.search(self.format) else ""
-        if not ((self.form == "list" and stated) or (self.form == "date" and "%" in stated)):
+        if not ((self.form == "list" and stated) or (self.form == "date" and is_date_pattern(stated))):
             checks.one_of(self.format, "format", (None, *SPELLINGS.get(self.form, ())))
 
 
@@ -88,6 +94,40 @@ class Tokens(Feature):
 
 
 @dataclass(frozen=True)
+class Neighbours(Feature):
+    """The text itself, then the `nearest` other texts to it, best first. A linkage looks in other inputs.
+
+    Each entry is one BIGINT: a text's hash times 65536, plus its similarity in thousandths. That is the
+    overlap of the two texts' `Tokens` with this `gram`. A text finds up to `reach` candidates through its
+    rarest words and, with `search_gram`, its rarest runs of that many characters.
+    """
+
+    column: str
+    gram: int | None = None
+    search_gram: int | None = None
+    nearest: int = 10
+    reach: int = 1000
+
+    def _check(self) -> None:
+        checks.words(self.column, "column")
+        optional = [field for field in ("gram", "search_gram") if getattr(self, field) is not None]
+        for field in (*optional, "nearest", "reach"):
+            checks.settle(self, **{field: checks.whole(getattr(self, field), field, 1)})
+
+
+@dataclass(frozen=True)
+class Synonyms(Feature):
+    """The first word of each of the `groups` that holds this record's word: `"robert bob, william bill will"`."""
+
+    column: str
+    groups: str
+
+    def _check(self) -> None:
+        checks.words(self.column, "column")
+        checks.words(self.groups, "groups")
+
+
+@dataclass(frozen=True)
 class Lookup(Feature):
     """The list of values that `table`, a list of (key, value) pairs, holds for this record's `column`."""
 
@@ -106,5 +146,5 @@ class Lookup(Feature):
 
 
 KINDS: dict[str, type[Feature]] = {
-    kind.__name__.lower(): kind for kind in (Derived, Normalised, Count, Tokens, Lookup)
+    kind.__name__.lower(): kind for kind in (Derived, Normalised, Count, Tokens, Neighbours, Lookup, Synonyms)
 }

@@ -44,6 +44,8 @@ class Spec:
     types: Mapping[str, str] = field(default_factory=dict, hash=False)
     #: For each input in order, the model's name for each column that goes by another there.
     rename: Sequence[Mapping[str, str]] = field(default=(), hash=False)
+    #: For each input in order, the model's columns that it lacks. They are missing in all its records.
+    absent: Sequence[Sequence[str]] = ()
     #: The probability at which clustering cuts, unless told otherwise.
     threshold: float | None = None
     #: Positions, from 0, of the inputs that hold each entity at most once.
@@ -59,6 +61,10 @@ class Spec:
             blocking=checks.several(rules, "blocking", str),
             features=checks.several(self.features, "features", Feature),
             dependence=checks.several(self.dependence, "dependence", Dependence),
+            absent=tuple(
+                checks.several(names, "absent", str)
+                for names in checks.several(self.absent, "absent", object)
+            ),
             duplicate_free=tuple(sorted({checks.whole(place, "duplicate_free") for place in free})),
         )
         self._check_size()

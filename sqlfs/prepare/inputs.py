@@ -1,14 +1,14 @@
 """A job's inputs, as the user named them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlfs.compiler.source import Source, family, fold, free_name, per_input, source_names
 from sqlfs.engines import Engine, Table
 from sqlfs.errors import InputError, suggest
 from sqlfs.files import ReadOptions
-from sqlfs.parts.features import SPELLINGS
+from sqlfs.parts.features import SPELLINGS, is_date_pattern
 from sqlfs.prepare.ids import with_keys
 from sqlfs.sql.syntax import quote
 from sqlfs.sql.template import render
@@ -99,11 +99,13 @@ class Inputs:
         spellings = {
             (fold(column), _form_of(spelling)): spelling for column, spelling in (formats or {}).items()
         }
-        source = Source(name, sql, id_column, types, True, renamed, table.untyped, spellings=spellings)
+        source = Source(
+            name, sql, id_column, types, True, renamed, untyped=table.untyped, spellings=spellings
+        )
         own_id = plain.find(id_column) or source.find(id_column)
         if own_id is None:
             raise InputError(f"Input {name!r} has no id column {id_column!r}. {suggest(id_column, types)}")
-        return Source(name, sql, own_id, types, True, renamed, table.untyped, spellings=spellings)
+        return replace(source, id=own_id)
 
     def _applies(self, source: Source, name: str) -> bool:
         """One mapping for all inputs may name columns that only some of them have."""
@@ -134,6 +136,6 @@ class Inputs:
 
 def _form_of(spelling: str) -> str:
     for form, choices in SPELLINGS.items():
-        if spelling in choices or (form == "date" and "%" in str(spelling)):
+        if spelling in choices or (form == "date" and is_date_pattern(spelling)):
             return form
-    raise InputError(f"A format is 'dmy', 'mdy', a strptime pattern, '.' or ',', not {spelling!r}.")
+    raise InputError(f"A format is 'dmy', 'mdy', 'days', a strptime pattern, '.' or ',', not {spelling!r}.")

@@ -1,7 +1,8 @@
 """The prepared table: every record once, with all that a plan reads of it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,13 +12,15 @@ from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import Query, pair_values, records_query
 from sqlfs.compiler.shortlist import Shortlist, inline_candidates, repays_shortlist
-from sqlfs.compiler.source import Source, fold, renamed
+from sqlfs.compiler.source import Source, as_modelled, fold, having
 from sqlfs.compiler.usage import model_trees
 from sqlfs.compiler.values import PLACE
 from sqlfs.engines import Engine
+from sqlfs.errors import SqlfsWarning
 from sqlfs.guards import limits
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
+from sqlfs.prepare.crowds import Crowds, find_crowds
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.spellings import settle
 from sqlfs.prepare.tuning import likely_pairs, tuned, with_collations, with_expected_pairs
@@ -43,25 +46,33 @@ class Prepared:
     table: str
     #: Sentences about values that could not be read.
     notes: tuple[str, ...] = ()
+    crowds: Crowds | None = None
+
+    @cached_property
+    def paired(self) -> str:
+        """The records that take part in candidate pairs: all but the followers of crowds."""
+        if self.crowds is None:
+            return self.table
+        return self.engine.store(self.crowds.without_followers(self.table), "paired")
 
     @cached_property
     def join_sizes(self) -> list[int]:
         """An upper bound on the pairs of each of the plan's joins."""
-        return blocks.join_sizes(self.engine, self.plan, self.table)
+        return blocks.join_sizes(self.engine, self.plan, self.paired)
 
     def candidates(self, model: Spec, cut: float) -> Pairing:
         """The pairs that blocking finds, less some that cannot reach the match weight `cut`."""
         if _is_small(self.plan):
-            return inline_candidates(self.plan, model, cut, Query({}, f"SELECT * FROM {self.table}"))
+            return inline_candidates(self.plan, model, cut, Query({}, f"SELECT * FROM {self.paired}"))
         if not repays_shortlist(self.plan, cut):
-            return Pairing.of(self.table)
+            return Pairing.of(self.paired)
         # In a sorted table the records of a pair mostly lie close, so fetching them by place is quick.
         shortlist = Shortlist(self.plan, model, cut, by=PLACE)
         with self.engine.working("Finding pairs"):
-            sketches = [self.engine.store(sql, "sketch") for sql in shortlist.sketch_queries(self.table)]
+            sketches = [self.engine.store(sql, "sketch") for sql in shortlist.sketch_queries(self.paired)]
             listed = self.engine.store(shortlist.query(sketches), "shortlist")
         self.engine.drop(*sketches)
-        return shortlist.pairing(self.table, listed)
+        return shortlist.pairing(self.paired, listed)
 
 
 def plan_for(
@@ -73,12 +84,25 @@ def plan_for(
 ) -> tuple[Plan, list[str]]:
     """The plain plan for a model on these inputs, and notes on values that could not be read."""
     model.mode_for(len(sources))
-    sources = renamed(sources, model.rename)
-    for name in input_columns(model):
-        for source in sources:
-            source.column(name)
+    sources, lacks = with_absent_columns(as_modelled(sources, model), model)
     sources, notes = settle(engine, sources, model)
-    return build_plan(model, sources, engine.dialect, columns, frequencies), notes
+    return build_plan(model, sources, engine.dialect, columns, frequencies), [*lacks, *notes]
+
+
+def with_absent_columns(sources: Sequence[Source], model: Spec) -> tuple[list[Source], list[str]]:
+    """A column that only some inputs have is missing in the others. One that none has is an error."""
+    sources, notes = list(sources), []
+    for name in input_columns(model):
+        lacking = [source for source in having(sources, name) if not source.find(name)]
+        if len(lacking) == len(sources):
+            raise lacking[0].no_column(name)
+        for source in lacking:
+            sources[sources.index(source)] = replace(source, absent=source.absent | {fold(name)})
+            notes.append(f"Input {source.name!r} has no column {name!r}, so it is missing there.")
+            if len(sources) - len(lacking) == 1 and model.mode_for(len(sources)) == "link":
+                remedy = "If it goes by another name, give that with rename= (--rename)."
+                warnings.warn(f"{notes[-1]} {remedy}", SqlfsWarning, stacklevel=2)
+    return sources, notes
 
 
 def prepare(
@@ -92,16 +116,20 @@ def prepare(
 ) -> Prepared:
     plan, notes = plan_for(engine, sources, model, columns, frequencies)
     with engine.working("Preparing records"):
-        if purpose != "look":
+        crowds = find_crowds(engine, plan.sources, input_columns(model)) if purpose == "cluster" else None
+        if crowds is not None:
+            sized = with_expected_pairs(engine, replace(plan, sources=crowds.thinned(engine, plan.sources)))
+            plan = replace(plan, joins=sized.joins)
+        elif purpose != "look":
             plan = with_expected_pairs(engine, plan)
         if optimize:
             plan = _optimized_for(purpose, engine, plan)
         records = records_query(plan, pair_values(plan)).sql
         is_stored = purpose != "score" or not _is_small(plan)
         table = engine.store(records, "records") if is_stored else f"({records})"
-        prepared = Prepared(engine, plan, table, tuple(notes))
+        prepared = Prepared(engine, plan, table, tuple(notes), crowds)
         if purpose != "look" and _may_pass_limit(plan):
-            blocks.refuse_too_many(engine, plan, table, model.blocking, prepared.join_sizes)
+            blocks.refuse_too_many(engine, plan, prepared.paired, model.blocking, prepared.join_sizes)
     refuse_long_values(engine, plan, table if is_stored else None)
     return prepared
 

@@ -11,7 +11,7 @@ from sqlfs.compiler.source import Family, Source, family, fold
 from sqlfs.compiler.usage import Need, is_partly_typed, needs
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError, SqlfsWarning
-from sqlfs.parts.features import SPELLINGS, Normalised
+from sqlfs.parts.features import SPELLINGS, Normalised, is_date_pattern
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.syntax import column, literal, parse, quote, text
 from sqlfs.sql.template import render
@@ -104,7 +104,7 @@ def settle(engine: Engine, sources: Sequence[Source], model: Spec) -> tuple[tupl
             spelled = stated or settled[place].get((name, form)) or _spelling(reading, form, name, where)
             if spelled is not None:
                 settled[place][name, form] = spelled
-            if "%" in (spelled or ""):
+            if is_date_pattern(spelled):
                 reading = read_as(engine, sources[place], name, form, spelled)
             if reading.readable < reading.values:
                 fate = (
@@ -147,7 +147,8 @@ def _spelling(reading: Reading, form: str, name: str, where: str) -> str | None:
     if form == "date" and mostly_unreadable and re.fullmatch(_SERIAL, reading.unreadable or ""):
         raise InputError(
             f"The dates of {where} look like a spreadsheet's day numbers, as in {reading.unreadable!r:.40}, "
-            "whose first day differs between programs. Format that column as dates and export it again."
+            f"whose first day differs between programs. If they count from 1900, say formats={{{name!r}: 'days'}} "
+            f"(--format {name}=days). Otherwise format that column as dates and export it again."
         )
     if form == "date" and mostly_unreadable and re.fullmatch(_SHORT_YEAR, reading.unreadable or ""):
         raise InputError(

@@ -1,0 +1,91 @@
+"""The comparison of street addresses."""
+
+from dataclasses import dataclass
+
+from sqlfs.compare import words
+from sqlfs.compare.cleaning import (
+    abbreviated,
+    capped,
+    extracted,
+    joined,
+    replaced,
+    spaced,
+    squeezed,
+    standard,
+)
+from sqlfs.compare.operand import Column, Operand, assemble
+from sqlfs.compare.texts import overlap_at_least, tokens_of
+from sqlfs.parts.comparison import Comparison, Level
+
+_UNIT = rf"(?:\b{words.alternatives(words.UNIT_WORDS)}\b[ .#]*| ?# ?)([a-z]?[0-9]+-?[a-z]?|[a-z])\b"
+# As in "3/17 High Street".
+_LEADING_UNIT = "^([0-9]+[a-z]?) ?/ ?([0-9]+[a-z]? [a-z])"
+_NUMBER = r"\b([0-9]+[a-z]?)\b"
+#: Postcodes that can be told from a house number: those of the UK and Canada, and five digits that do not come first.
+POSTCODE_IN_LINE = r" ([a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}\b|[a-z][0-9][a-z] ?[0-9][a-z][0-9]\b|[0-9]{5}(?:-[0-9]{4})?\b)"
+
+
+@dataclass(frozen=True)
+class Address:
+    """An address taken apart. A part that it lacks is missing."""
+
+    unit: Operand
+    house: Operand
+    #: The words, in their short forms.
+    street: Operand
+
+    @classmethod
+    def of(cls, *columns: Column, transliterate: bool = True) -> "Address":
+        given = standard(joined(columns, ", "), transliterate)
+        marked = replaced(replaced(given.sql, POSTCODE_IN_LINE), _LEADING_UNIT, r"#\1 \2")
+        line = given.derive("line", replaced(marked, r"\b([0-9]+)[ -]([a-d])\b", r"\1\2"))
+        unit = line.derive("unit", squeezed(extracted(line.sql, _UNIT)))
+        building = line.derive("building", replaced(replaced(line.sql, _UNIT, " "), r"strasse\b", "str"))
+        house = building.derive("house", extracted(building.sql, _NUMBER))
+        # Only the first number goes, so that "Route 66" keeps its own.
+        rest = spaced(f"regexp_replace({building.sql}, '{_NUMBER}', ' ')")
+        return cls(unit, house, capped(building, "street", abbreviated(rest, words.STREET_ABBREVIATIONS)))
+
+    @property
+    def whole(self) -> Operand:
+        parts = f"concat_ws(' ', {self.house.sql}, {self.street.sql}, {self.unit.sql})"
+        return capped(self.street, "address", parts, self.house, self.unit)
+
+
+def address(*columns: Column, transliterate: bool = True, name: str | None = None) -> Comparison:
+    """A street address, in one line or several columns. House and flat numbers must be equal, not alike."""
+    parts = Address.of(*columns, transliterate=transliterate)
+    whole, street, house, unit = parts.whole, parts.street, parts.house, parts.unit
+    tokens = tokens_of(street)
+    digits = street.derive(
+        "street_digits", "nullif(trim(" + replaced(street.sql, r"\b[a-z]+\b ?") + "), '') || ' '"
+    )
+    same_street = (
+        f"({street.alike(0.92).when} OR {street.begins().when} OR {overlap_at_least(tokens, 0.7)}) "
+        f"AND coalesce(starts_with({digits.l}, {digits.r}) OR starts_with({digits.r}, {digits.l}), TRUE)"
+    )
+    same_house = f"coalesce({house.l}, '') = coalesce({house.r}, '')"
+    same_unit = f"coalesce({unit.l}, '') = coalesce({unit.r}, '')"
+    levels = [
+        whole.same(term_frequency=True),
+        Level(
+            f"{same_house} AND {same_unit} AND {same_street}", label="same numbers, street alike", agrees=True
+        ),
+        Level(f"{same_house} AND {unit.l} <> {unit.r} AND {same_street}", label="another unit", agrees=False),
+        Level(f"{same_house} AND {same_street}", label="one lacks the unit", agrees=True),
+        Level(f"({house.absent}) AND {same_street}", label="one lacks the number", agrees=True),
+        Level(
+            f"{same_house} AND ({street.alike(0.8).when} OR {overlap_at_least(tokens, 0.3)})",
+            label="same number, street partly alike",
+            agrees=False,
+        ),
+        Level(
+            f"levenshtein({house.l}, {house.r}) <= 1 AND {same_street}",
+            label="same street, number alike",
+            agrees=False,
+        ),
+        Level(same_street, label="same street", agrees=False),
+        Level(f"{house.l} = {house.r}", label="same number", agrees=False),
+        Level(overlap_at_least(tokens, 0.3), label="words in common", agrees=False),
+    ]
+    return assemble(name, levels, whole, tokens, digits, role="address")

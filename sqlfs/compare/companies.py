@@ -1,0 +1,76 @@
+"""The comparison of the names of companies and other organisations."""
+
+from dataclasses import dataclass, replace
+
+from sqlfs.compare import words
+from sqlfs.compare.cleaning import abbreviated, capped, extracted, replaced, spaced, standard
+from sqlfs.compare.operand import Column, Operand, assemble
+from sqlfs.compare.texts import degrees_of_overlap, gram_tokens
+from sqlfs.parts.comparison import Comparison, Level, TermFrequency
+
+# A name that stops within a word after this many characters was cut off by a narrow field.
+_LEAST_TRUNCATED = 10
+
+
+@dataclass(frozen=True)
+class Company:
+    #: The name without its legal form, and that form if it follows the name.
+    core: Operand
+    form: Operand
+
+    @classmethod
+    def of(cls, column: Column, transliterate: bool = True) -> "Company":
+        given = standard(column, transliterate)
+        bare = replaced(given.sql, f"{words.alternatives(words.UNSPACED_FORMS)}|[.'/]")
+        short = abbreviated(spaced(replaced(bare, r"\b(?:and|und|et|the)\b")), words.COMPANY_ABBREVIATIONS)
+        plain = given.derive("plain", short)
+        trailing = f"(?: {words.alternatives(words.legal_forms())})+$"
+        form = plain.derive("legal_form", extracted(plain.sql, trailing, 0))
+        unended = f"substr({plain.sql}, 1, length({plain.sql}) - coalesce(length({form.sql}), 0))"
+        core = replaced(unended, f"^{words.alternatives(words.LEADING_FORMS)} ")
+        return cls(capped(form, "core", core), form)
+
+
+def company(
+    column: Column, *, gram: int = 3, transliterate: bool = True, name: str | None = None
+) -> Comparison:
+    """The same but for its legal form, spacing, `and` or `the`; a typo; cut short; or in part the same."""
+    parts = Company.of(column, transliterate)
+    core, form = parts.core, parts.form
+    letters = capped(core, "letters", f"replace({core.sql}, ' ', '')")
+    split = core.derive("split", f"string_split({core.sql}, ' ')")
+    initials = split.derive(
+        "initials",
+        f"CASE WHEN len({split.sql}) > 2 THEN "
+        f"array_to_string(list_transform(list_filter({split.sql}, lambda word: word <> 'of'), lambda word: left(word, 1)), '') END",
+    )
+    tokens = gram_tokens(core, gram)
+    same = replace(letters.same(), term_frequency=TermFrequency(letters.name, own_u=True))
+    levels = [
+        replace(same, when=f"{same.when} AND coalesce({form.l} = {form.r}, TRUE)"),
+        letters.same("another legal form"),
+        letters.within_edits(1, "damerau_levenshtein"),
+        Level(
+            f"{_abbreviates(split)} OR {_is_cut(core.l, core.r)} OR {_is_cut(core.r, core.l)}",
+            label="cut short",
+            agrees=True,
+        ),
+        Level(f"{initials.l} = {letters.r} OR {letters.l} = {initials.r}", label="initials", agrees=False),
+        *degrees_of_overlap(tokens),
+    ]
+    return assemble(name, levels, letters, initials, tokens, role="identifying")
+
+
+def _abbreviates(split: Operand) -> str:
+    """Both have the same first word, and of each later two, one begins the other."""
+    left, right = f"{split.l}[i]", f"{split.r}[i]"
+    differs = f"NOT (starts_with({left}, {right}) OR starts_with({right}, {left}))"
+    differing = f"len(list_filter(range(2, len({split.l}) + 1), lambda i: {differs}))"
+    return f"({split.l}[1] = {split.r}[1] AND len({split.l}) = len({split.r}) AND {differing} = 0)"
+
+
+def _is_cut(short: str, long: str) -> str:
+    return (
+        f"(length({short}) >= {_LEAST_TRUNCATED} AND starts_with({long}, {short}) "
+        f"AND NOT starts_with({long}, {short} || ' '))"
+    )

@@ -1,0 +1,99 @@
+"""Word lists. Constructors write them into a model's features, so a saved model never changes with them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+#: Forms of address, which stand before a name.
+TITLES = "mr mrs ms miss mx dr prof professor rev sir dame lord lady herr frau mme mlle sra srta".split()  # noqa: SIM905
+#: What follows a name: suffixes that tell a father from his son, and others that do not.
+GENERATIONS = "jr jnr junior sr snr senior ii iii iv 2nd 3rd 4th".split()  # noqa: SIM905
+QUALIFICATIONS = "phd md dds esq cpa rn".split()  # noqa: SIM905
+
+#: Words that announce the number of a flat or an office.
+UNIT_WORDS = "flat apt apartment unit suite ste room rm wohnung whg app appt apto".split()  # noqa: SIM905
+STREET_ABBREVIATIONS = {
+    "street": "st", "saint": "st", "road": "rd", "avenue": "ave", "av": "ave", "avenida": "ave",
+    "lane": "ln", "drive": "dr", "court": "ct", "place": "pl", "boulevard": "blvd", "bd": "blvd",
+    "terrace": "ter", "crescent": "cres", "close": "cl", "circle": "cir", "square": "sq", "highway": "hwy",
+    "parkway": "pkwy", "gardens": "gdns", "mount": "mt", "north": "n", "south": "s", "east": "e", "west": "w",
+    "northeast": "ne", "northwest": "nw", "southeast": "se", "southwest": "sw",
+}  # fmt: skip
+
+#: Units and ordinal endings, which may be written with or without a space after their number.
+UNITS = "g kg mg lb lbs oz l ml cl mm cm m in gb tb mb w kw v mah hz mhz ghz mp rpm pk st nd rd th".split()  # noqa: SIM905
+BEFORE_NUMERALS = "part vol volume book phase type mark mk class series episode war".split()  # noqa: SIM905
+
+#: An abbreviation that only cuts a word short needs no entry, unless it is a legal form.
+COMPANY_ABBREVIATIONS = {
+    "limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co",
+    "international": "intl", "national": "natl", "manufacturing": "mfg", "management": "mgmt",
+    "services": "svcs", "service": "svc", "brothers": "bros", "group": "grp", "holdings": "hldgs",
+    "department": "dept", "association": "assn", "center": "ctr", "centre": "ctr", "saint": "st",
+}  # fmt: skip
+#: Legal forms that stand before the name.
+LEADING_FORMS = "ooo oao zao pao ao tov pt uab sia oy ab sarl sas".split()  # noqa: SIM905
+#: Legal forms of Japanese, Chinese and Korean, which are written with no space beside them.
+UNSPACED_FORMS = (
+    "株式会社", "有限会社", "合同会社", "合資会社", "合名会社", "㈱", "㈲", "[(（][株有同주][)）]",
+    "股份有限公司", "有限责任公司", "有限責任公司", "有限公司", "주식회사", "유한회사", "㈜",
+)  # fmt: skip
+# Common given names of other languages than English. They only help to recognise a column of names.
+_OTHER_GIVEN_NAMES = """
+    ahmed ali amina amir fatima hassan hussein ibrahim khalid mohamed mohammed muhammad omar yusuf ayse mehmet
+    mustafa amit anil anjali arjun deepak pooja priya rahul raj sanjay sunil vijay chen hui jing jun ling mei
+    ming wei yan akira hiroshi yuki alejandro ana carlos carmen diego francisco javier jorge jose juan luis manuel
+    miguel pablo pedro rosa sofia joao paulo andreas dieter hans jurgen karin klaus lukas monika petra sabine
+    stefan uwe wolfgang anja jan lars nils pieter sven alain francois jacques michel nathalie philippe pierre
+    sophie giovanni giulia giuseppe luca marco paolo agnieszka andrzej katarzyna piotr tomasz dmitry elena igor
+    irina ivan natalia olga sergei vladimir
+"""
+_SPELLED_OUT_FORMS = (
+    "aktiengesellschaft",
+    "kabushiki kaisha",
+    "societe anonyme",
+    "sociedad anonima",
+    "pty",
+    "pvt",
+)
+# The library lists these, but at the end of a name they are more often a place or a word.
+_NOT_FORMS = ("uk", "nl", "ent", "at", "ok", "etat", "unlimited")
+
+
+def alternatives(words: Iterable[str]) -> str:
+    """A pattern for any of some words. The longest come first, as engines differ in which they prefer."""
+    return f"(?:{'|'.join(sorted(set(words), key=lambda word: (-len(word), word)))})"
+
+
+@cache
+def legal_forms() -> list[str]:
+    """Legal forms that follow a name, in lower case and without punctuation."""
+    from cleanco.termdata import terms_by_country, terms_by_type
+
+    listed = {term for terms in (*terms_by_type.values(), *terms_by_country.values()) for term in terms}
+    plain = (re.sub(r"\W+", " ", re.sub(r"[./]|\band\b", "", term)).strip() for term in listed)
+    forms = {form for form in plain if form.isascii() and form not in (*_NOT_FORMS, *COMPANY_ABBREVIATIONS)}
+    return sorted({*forms, *_SPELLED_OUT_FORMS})
+
+
+@cache
+def nickname_groups() -> str:
+    """English given names, each followed by its nicknames, with a comma after each group."""
+    from nicknames import NickNamer
+
+    groups = ([name, *sorted(forms)] for name, forms in sorted(NickNamer().nickname_lookup.items()))
+    return ", ".join(" ".join(filter(str.isalpha, group)) for group in groups if group[0].isalpha())
+
+
+@cache
+def given_names() -> frozenset[str]:
+    return frozenset(re.findall(r"\w{3,}", nickname_groups() + _OTHER_GIVEN_NAMES))
+
+
+@cache
+def latin_spellings() -> dict[str, str]:
+    """The Latin spelling of each small Greek and Cyrillic letter that standard text can hold."""
+    from anyascii import anyascii
+
+    letters = "αβγδεζηθικλμνξοπρστυφχψω" + "абвгдежзиклмнопрстуфхцчшщъыьэюяђєѕіјљњћџґ"
+    return {letter: re.sub("[^a-z]", "", anyascii(letter)) for letter in letters}

@@ -1,0 +1,88 @@
+"""Find the entities with so many records that their pairs would outnumber all others.
+
+A crowd is the copies and near copies of one record, its hub. A few of them stand for it, and the rest are
+followers, which take no part in pairs: training leaves them out, and clustering puts them with the hub.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlfs.compiler.sampling import draw, sampled
+from sqlfs.compiler.source import Source, free_name
+from sqlfs.compiler.values import KEY
+from sqlfs.engines import Engine
+from sqlfs.sql.syntax import quote, text
+from sqlfs.sql.template import render
+
+# This many of a crowd's records still take part in pairs.
+_KEPT = 8
+_LEAST_CROWD, _MOST_CROWDS = 100, 50
+# A hub has at least this many exact copies, and a sample is large enough to show this many of them.
+_LEAST_COPIES, _SAMPLED_COPIES = 20, 10
+# Only a column with this many values shows that two records are near copies.
+_VARIED = 50
+
+
+@dataclass(frozen=True)
+class Crowds:
+    #: A table of each follower's `node`, its `hub`, its input as `source`, and whether it `is_copy`.
+    followers: str
+    #: By input: the number of followers.
+    counts: tuple[int, ...]
+
+    def thinned(self, engine: Engine, sources: Sequence[Source]) -> tuple[Source, ...]:
+        """The inputs without their followers. Every record keeps its key."""
+        thinned = []
+        for source, count in zip(sources, self.counts, strict=True):
+            key = quote(free_name("sqlfs_key", source.types))
+            keyed = f"(SELECT {source.key_sql} AS {key}, t.* FROM {source.table} AS t)"
+            table = engine.store(self.without_followers(keyed, key), "thinned")
+            thinned.append(replace(source, table=table, key_sql=key, rows=source.rows - count))
+        return tuple(thinned)
+
+    def without_followers(self, records: str, key: str = KEY) -> str:
+        return f"SELECT * FROM {records} AS r WHERE NOT EXISTS (SELECT 1 FROM {self.followers} AS f WHERE f.node = r.{key})"
+
+
+def find_crowds(engine: Engine, sources: Sequence[Source], columns: Sequence[str]) -> Crowds | None:
+    """`columns` are those that a model reads, by its names for them."""
+    parts = {number: _followers(engine, source, columns) for number, source in enumerate(sources)}
+    queries = [
+        f"SELECT f.*, {number} AS source FROM {table} AS f" for number, table in parts.items() if table
+    ]
+    counts = tuple(engine.count(table) if table else 0 for table in parts.values())
+    return Crowds(engine.store(" UNION ALL ".join(queries), "followers"), counts) if any(counts) else None
+
+
+def _followers(engine: Engine, source: Source, columns: Sequence[str]) -> str | None:
+    own = list(dict.fromkeys(filter(None, map(source.find, columns))))
+    if source.rows < _LEAST_CROWD or not own:
+        return None
+    # A group has more pairs than the input has records once it is this large.
+    least_crowd = max(math.ceil(math.sqrt(2 * source.rows)), _LEAST_CROWD)
+    least_copies = max(least_crowd // 5, _LEAST_COPIES)
+    share = min(_SAMPLED_COPIES / least_copies, 1.0)
+    values = {f"c{number}": quote(name) for number, name in enumerate(own)}
+    records = render("prepare/crowd_values", table=source.table, key=source.key_sql, values=values)
+    hubs = engine.store(
+        render(
+            "prepare/hubs",
+            records=records,
+            columns=list(values),
+            sampled=text(sampled(None, share, salt=13)),
+            least=math.floor(0.7 * share * least_copies),
+            most=_MOST_CROWDS,
+        ),
+        "hubs",
+    )
+    if not engine.count(hubs):
+        engine.drop(hubs)
+        return None
+    distinct = engine.one(
+        f"SELECT {', '.join(f'count(DISTINCT {name})' for name in values)} FROM ({records}) AS r"
+    )
+    varied = [name for name, count in zip(values, distinct, strict=True) if count >= _VARIED]
+    crowds = {"records": records, "hubs": hubs, "columns": list(values), "varied": varied}
+    sql = render("prepare/followers", **crowds, least=least_crowd, kept=_KEPT, draw=text(draw(None, salt=14)))
+    return engine.store(sql, "followers")

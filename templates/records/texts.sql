@@ -1,0 +1,14 @@
+{# Each distinct text once, with its tokens. In a linkage, each input has its own copy. #}
+SELECT term, side, code, tokens, search_keys
+FROM (
+  SELECT
+    {{ key }} AS term,
+    {{ side }} AS side,
+    {{ hash }} // 16384 AS code,
+    {{ tokens }} AS tokens,
+    {{ search_keys }} AS search_keys,
+    row_number() OVER (PARTITION BY {{ key }} ORDER BY {{ key }}) AS copy
+  FROM {{ records }}
+  WHERE {{ key }} IS NOT NULL
+) AS numbered
+WHERE copy = 1
