@@ -16,15 +16,16 @@ if TYPE_CHECKING:
     from sqlfs.files import ReadOptions as ReadOptions
     from sqlfs.files import write as write
     from sqlfs.guards import limits as limits
-    from sqlfs.jobs import Result as Result
     from sqlfs.jobs import dedupe as dedupe
     from sqlfs.jobs import link as link
+    from sqlfs.jobs import match as match
     from sqlfs.jobs import update as update
     from sqlfs.linker import Linker as Linker
     from sqlfs.model import Model as Model
     from sqlfs.parts.comparison import *  # noqa: F403
     from sqlfs.parts.dependence import Dependence as Dependence
     from sqlfs.parts.features import *  # noqa: F403
+    from sqlfs.result import Result as Result
     from sqlfs.weights import *  # noqa: F403
 
 # Each public name is imported when it is first used, which keeps `import sqlfs` instant.
@@ -39,12 +40,13 @@ _EXPORTS = {
     "explain.explanation": "Explanation",
     "files": "ReadOptions write",
     "guards": "limits",
-    "jobs": "Result dedupe link update",
+    "jobs": "dedupe link match update",
+    "result": "Result",
     "linker": "Linker",
     "model": "Model",
     "parts.comparison": "Comparison Level TermFrequency",
     "parts.dependence": "Dependence",
-    "parts.features": "Count Derived Lookup Normalised Tokens",
+    "parts.features": "Count Derived Lookup Neighbours Normalised Synonyms Tokens",
     "weights": "bayes_factor bayes_factor_to_weight match_weight odds_to_probability odds_to_weight "
     "probability_to_odds probability_to_weight weight_to_bayes_factor weight_to_odds weight_to_probability",
 }

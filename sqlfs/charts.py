@@ -11,7 +11,6 @@ from sqlfs.evaluation.figures import Evaluation
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.explain.explanation import Explanation
 from sqlfs.explain.originals import Originals
-from sqlfs.jobs import Result
 from sqlfs.linker import Linker
 from sqlfs.model import Model
 from sqlfs.report.candidates import candidates
@@ -20,6 +19,7 @@ from sqlfs.report.frequencies import effects
 from sqlfs.report.groups import sizes
 from sqlfs.report.specs import accuracy, job
 from sqlfs.report.specs import model as of_model
+from sqlfs.result import Result
 
 T = TypeVar("T")
 Chart = altair.LayerChart

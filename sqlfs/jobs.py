@@ -3,136 +3,61 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import cached_property
 from inspect import signature
-from os import PathLike
-from typing import Any, Self
+from typing import Any
 
-from sqlfs.auto.wishes import Wishes
-from sqlfs.cluster import output, quality
-from sqlfs.cluster.golden import golden_query
+from sqlfs.auto import DesignOptions
+from sqlfs.cluster.best import best_query
 from sqlfs.cluster.rules import Rules
-from sqlfs.cluster.stage import Clustering, cluster
-from sqlfs.cluster.summary import summary
+from sqlfs.cluster.stage import Problem, cluster
 from sqlfs.cluster.update import Update
+from sqlfs.compiler.source import per_input
 from sqlfs.errors import InputError, suggest
-from sqlfs.evaluation.figures import Evaluation
-from sqlfs.evaluation.measured import evaluate_outcome
-from sqlfs.evaluation.outcome import Outcome
-from sqlfs.explain.explanation import Explanation
-from sqlfs.explain.originals import Originals
-from sqlfs.explain.pairs import explain_ids
 from sqlfs.linker import Linker
 from sqlfs.model import Model
+from sqlfs.parts.spec import Mode
+from sqlfs.result import Result
+from sqlfs.train import TrainOptions
 
 
-class Result:
-    """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
-
-    def __init__(self, linker: Linker, model: Model, clustering: Clustering) -> None:
-        self.model = model
-        self._linker, self._clustering, self._engine = linker, clustering, linker._engine
-        for table in clustering.tables:
-            self._engine.keep(table)
-        self._table = self._engine.keep(self._engine.store(output.clusters_query(clustering), "clusters"))
-        #: Every input row once, with its `cluster_id`.
-        self.clusters = self._engine.view(self._table)
-        self._order = output.Layout.of(clustering.problem.prepared.plan.sources).order
-
-    @cached_property
-    def pairs(self) -> Any:
-        """The pairs that reach the threshold. Their probabilities reflect any competition for a partner."""
-        return self._engine.result(output.pairs_query(self._open), "pairs")
-
-    @cached_property
-    def membership(self) -> Any:
-        """Each record's `id` and `cluster_id`, and the `confidence` that it belongs there."""
-        return self._engine.result(quality.membership_query(self._open, self._confidence), "membership")
-
-    @cached_property
-    def statistics(self) -> Any:
-        """Each cluster's `size`, `density`, `weakest_link` and least `confidence`."""
-        return self._engine.result(quality.statistics_query(self._open, self._confidence), "statistics")
-
-    @cached_property
-    def estimate(self) -> quality.Estimate:
-        """Counts of records and entities, and the precision and recall that the model expects."""
-        return quality.estimate(self._open, self._confidence)
-
-    @property
-    def summary(self) -> str:
-        """What was chosen, what was found, and what needs attention, in a few plain lines."""
-        return summary(self._clustering.problem, self.estimate)
-
-    def golden(self, keep: Mapping[str, str] | None = None, default: str = "commonest") -> Any:
-        """One record for each cluster. `keep` gives some columns a rule other than the `default`.
-
-        A rule is "commonest", "longest", "latest:COLUMN" or "source:NAME,NAME".
-        """
-        sources = self._open.problem.prepared.plan.sources
-        return self._engine.result(
-            golden_query(self._engine, self._table, sources, keep or {}, default), "golden"
-        )
-
-    def explain(self, left: Any, right: Any) -> Explanation:
-        """Why two records have their score, as `Linker.explain`, and whether they share a cluster."""
-        if isinstance(left, Mapping) or isinstance(right, Mapping):
-            return self._linker.explain(self.model, left, right)
-        with self._engine.scratch():
-            return explain_ids(self._originals, self.model, left, right, self._open)
-
-    def evaluate(self, truth: Any = None) -> Evaluation:
-        """Accuracy against the `truth`, as `sqlfs.evaluate` takes it. With none, the model's estimates."""
-        return evaluate_outcome(self._outcome, truth)
-
-    def report(self, path: str | PathLike[str], *, truth: Any = None, records: bool = True) -> None:
-        """Write one HTML file that needs no network. With `records=False`, it shows no ids or values."""
-        from sqlfs.report.page import write_report
-
-        write_report(self._outcome, path, truth, records)
-
-    @property
-    def _originals(self) -> Originals:
-        return Originals.in_clusters(self._open.problem.prepared, self._table)
-
-    @property
-    def _outcome(self) -> Outcome:
-        return Outcome(self._open, self._originals, self._confidence, self.estimate)
-
-    @cached_property
-    def _confidence(self) -> str:
-        return self._engine.keep(quality.store_confidence(self._open))
-
-    @property
-    def _open(self) -> Clustering:
-        if self._linker._closed:
-            raise InputError("This result is closed. Read its tables before closing it.")
-        return self._clustering
-
-    def close(self) -> None:
-        self._linker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def dedupe(data: Any, model: Model | None = None, **options: Any) -> Result:
-    """Find the rows of one input that describe the same entity.
+def dedupe(*inputs: Any, model: Model | None = None, **options: Any) -> Result:
+    """Find the rows that describe the same entity, within each input and across them.
 
     A trained model is used as it is, an untrained one is trained, and with none, one is built. The options
     are those of `Linker`, of `Linker.cluster` and of `Linker.train`.
     """
-    return _resolve([data], model, options)
+    if "data" in options:
+        inputs = (options.pop("data"), *inputs)
+    if len(inputs) > 1 and isinstance(inputs[-1], Model | None):
+        inputs, model = inputs[:-1], inputs[-1]
+    return _resolve(inputs, model, "link_and_dedupe" if _count(inputs) > 1 else None, options)
 
 
 def link(*inputs: Any, model: Model | None = None, **options: Any) -> Result:
     """Find the rows of two or more inputs that describe the same entity. The options are as for `dedupe`."""
-    if len(inputs[0] if len(inputs) == 1 and isinstance(inputs[0], list | tuple) else inputs) < 2:
+    if _count(inputs) < 2:
         raise InputError("link needs two or more inputs. For one, use dedupe.")
-    return _resolve(inputs, model, options)
+    return _resolve(inputs, model, None, options)
+
+
+def match(rows: Any, reference: Any, *, model: Model | None = None, top: int = 1, **options: Any) -> Any:
+    """Every row once, with `match_probability` and its best record of the reference, or NULLs.
+
+    With `top` over 1, each row comes with that many candidates, best first, however weak. Any number of
+    rows may have the same record. The options are as for `dedupe`.
+    """
+    if not isinstance(top, int) or isinstance(top, bool) or top < 1:
+        raise InputError(f"top must be a whole number from 1, not {top!r}.")
+    _check_names(options, unwanted=("pairs", "method", "one_to_one", "duplicate_free"))
+    rules = Rules.taken_from(options)
+    with (
+        _linker([rows, reference], options) as linker,
+        linker._ready(model, "link", rules, options, is_lookup=True) as (prepared, trained),
+    ):
+        free = [1] if 1 in trained.duplicate_free else []
+        problem = Problem.of(replace(prepared, crowds=None), trained, replace(rules, duplicate_free=free))
+        is_numbered = [each is None for each in per_input(linker._inputs.id, 2, "id")]
+        return linker._engine.result(best_query(problem, top, is_numbered), "matches")
 
 
 def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:
@@ -141,12 +66,30 @@ def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:
         return replace(linker.update(model, clusters, **options), close=linker.close)
 
 
-def _resolve(inputs: Sequence[Any], model: Model | None, options: dict[str, Any]) -> Result:
-    known = [name for taker in (Linker, Rules, Wishes) for name in signature(taker).parameters]
-    for name in options.keys() - {"pairs", *known}:
-        raise InputError(f"There is no option {name!r}. {suggest(name, known)}")
+def _check_names(options: Mapping[str, Any], unwanted: Sequence[str] = ()) -> None:
+    takers = (Linker, Rules, DesignOptions, TrainOptions)
+    known = {"pairs", *(name for taker in takers for name in signature(taker).parameters)} - {
+        "inputs",
+        *unwanted,
+    }
+    for name in options.keys() - known:
+        raise InputError(f"There is no option {name!r}. {suggest(name, sorted(known))}")
+
+
+def _count(inputs: Sequence[Any]) -> int:
+    """Inputs may also come as one list."""
+    return len(inputs[0] if len(inputs) == 1 and isinstance(inputs[0], list | tuple) else inputs)
+
+
+def _resolve(
+    inputs: Sequence[Any], model: Model | None, mode: Mode | None, options: dict[str, Any]
+) -> Result:
+    _check_names(options)
     rules, pairs = Rules.taken_from(options), options.pop("pairs", None)
-    with _linker(inputs, options) as linker, linker._ready(model, **options) as (prepared, trained):
+    with (
+        _linker(inputs, options) as linker,
+        linker._ready(model, mode, rules, options) as (prepared, trained),
+    ):
         return Result(linker, trained, cluster(prepared, trained, rules, pairs))
 
 

@@ -26,6 +26,7 @@ from sqlfs.explain.pairs import explain_ids
 from sqlfs.explain.typed import explain_typed
 from sqlfs.files import ReadOptions
 from sqlfs.model import Model
+from sqlfs.parts.spec import Mode
 from sqlfs.prepare import Inputs, Prepared, blocks, prepare
 from sqlfs.prepare.id_pairs import keyed_pairs
 from sqlfs.prepare.prepared import input_columns, plan_for
@@ -63,9 +64,12 @@ class Linker:
     def train(self, model: Model | None = None, **options: Any) -> Model:
         """A new model with its parameters estimated from the inputs. With no model, one is built.
 
-        The options are the fields of `sqlfs.auto.Wishes`.
+        The options are the fields of `TrainOptions` and `DesignOptions`, with `one_to_one` and `duplicate_free`.
         """
-        with self._fitted(model, True, **options) as (_, trained):
+        rules = Rules(
+            **{name: options.pop(name) for name in ("one_to_one", "duplicate_free") if name in options}
+        )
+        with self._fitted(model, rules, options, only_training=True) as (_, trained):
             return trained
 
     def score(
@@ -180,24 +184,40 @@ class Linker:
 
     @contextmanager
     def _fitted(
-        self, model: Model | None, only_training: bool, /, **options: Any
+        self,
+        model: Model | None,
+        rules: Rules,
+        options: Mapping[str, Any],
+        *,
+        mode: Mode | None = None,
+        only_training: bool = False,
+        is_lookup: bool = False,
     ) -> Iterator[tuple[Prepared, Model]]:
         """Train a model, or build one, and leave its prepared records in place for the next stage."""
-        from sqlfs.auto import Wishes, fit
+        from sqlfs.fitting import FitOptions, fit
 
-        wishes = Wishes.of(options)
+        given = FitOptions.of(options, rules, is_lookup)
         with self._sources(model) as sources:
-            prepared, trained = fit(
-                self._engine, sources, model, wishes, self._inputs.frequency_tables(), only_training
-            )
+            mode = mode or (model.mode_for(len(sources)) if model else "link" if sources[1:] else "dedupe")
+            frequencies = self._inputs.frequency_tables()
+            prepared, trained = fit(self._engine, sources, model, mode, given, frequencies, only_training)
             self.notes = prepared.notes
             yield prepared, trained
 
     @contextmanager
-    def _ready(self, model: Model | None, **options: Any) -> Iterator[tuple[Prepared, Model]]:
-        """As `_fitted`, but a trained model is used as it is."""
+    def _ready(
+        self,
+        model: Model | None,
+        mode: Mode | None,
+        rules: Rules,
+        options: Mapping[str, Any],
+        is_lookup: bool = False,
+    ) -> Iterator[tuple[Prepared, Model]]:
+        """As `_fitted`, but a trained model is used as it is. A `mode` takes the place of the model's."""
+        if model is not None and mode is not None:
+            model = _checked(model).replace(mode=mode)
         if model is None or not _checked(model).is_trained:
-            with self._fitted(model, False, **options) as fitted:
+            with self._fitted(model, rules, options, mode=mode, is_lookup=is_lookup) as fitted:
                 yield fitted
         elif options:
             raise ModelError(

@@ -1,6 +1,6 @@
-"""Build a model from the data, or complete the user's."""
+"""From the data to an untrained model."""
 
-from sqlfs.auto.fit import fit
-from sqlfs.auto.wishes import Wishes
+from sqlfs.auto.design import Design, completed, design
+from sqlfs.auto.options import DesignOptions
 
-__all__ = ["Wishes", "fit"]
+__all__ = ["Design", "DesignOptions", "completed", "design"]

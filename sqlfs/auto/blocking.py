@@ -1,6 +1,6 @@
 """Choose blocking rules that find the most matches within a budget of pairs.
 
-Costs are measured on the data. Recall is measured on imagined matches, whose values are missing as
+Costs are measured on the data. Recall is measured on simulated matches, whose values are missing as
 often as the data's and suffer errors at typical rates. A key whose blocks are too large is not
 dropped but refined with a second or third.
 """
@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlfs.auto.attributes import Attribute
-from sqlfs.auto.comparisons import is_event, value_of
-from sqlfs.auto.keys import Key, keys_for
+from sqlfs.auto.comparisons import neighbourhood_of
+from sqlfs.auto.keys import Key, keys_for, set_of
 from sqlfs.auto.kinds import TOKENISED, WORDY
-from sqlfs.compare.collections import tokens_of
 from sqlfs.compare.operand import Operand
 from sqlfs.compiler.build import build_plan
 from sqlfs.compiler.plan import Join
@@ -25,6 +24,7 @@ from sqlfs.compiler.sampling import sampled
 from sqlfs.compiler.source import Source, pairs_among
 from sqlfs.compiler.values import KEY
 from sqlfs.engines import Engine
+from sqlfs.parts.comparison import Comparison
 from sqlfs.parts.features import Feature
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
@@ -35,13 +35,34 @@ Flags = NDArray[np.bool_]
 
 #: The budget, in pairs of a cheap model: this many for each record, and never fewer than a floor.
 PAIRS_PER_ROW, LEAST_PAIRS = 10, 2_000_000
+# A small input could afford any rule, but its model may go on to a large one.
+_MOST_PAIRS_PER_ROW = 100
 _MOST_RULES, _MOST_KEYS = 12, 3
-_SAMPLE_ROWS, _IMAGINED = 30_000, 3000
-# How often a match's values are the same, and how often they differ by a small error. The rest differ wholly.
-_SAME, _SMALL_ERROR = 0.65, 0.23
-_SAME_IF_DRIFTING = 0.25
+_SAMPLE_ROWS, _SIMULATED = 30_000, 3000
 # The share of matches that a rule must add. Each join has a cost that grows with the records.
 _LEAST_GAIN = 0.002
+# A rule that is added after training costs a second training too.
+_LEAST_LATER_GAIN = 0.01
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    """How often a match's values are the same, and how often they are that or differ by a small error."""
+
+    same: float = 0.65
+    close: float = 0.88
+
+    @classmethod
+    def of(cls, trained: Comparison) -> "ErrorRates":
+        top, *between, _ = trained.levels
+        return cls(
+            top.m or 0,
+            sum(level.m or 0 for level in (top, *between) if level is top or level.agrees is not False),
+        )
+
+
+# Amounts, times, places and long texts are seldom written twice in just the same way.
+_DRIFTING = ErrorRates(same=0.25)
 
 
 @dataclass(frozen=True)
@@ -51,6 +72,8 @@ class Blocking:
     labels: tuple[str, ...] = ()
 
     def plus(self, rule: str, label: str, *values: Operand) -> "Blocking":
+        if rule in self.rules:
+            return self
         features = dict.fromkeys(
             [*self.features, *(feature for value in values for feature in value.features)]
         )
@@ -62,34 +85,45 @@ def choose_blocking(
     sources: Sequence[Source],
     model: Spec,
     attributes: Sequence[Attribute],
-    texts: Sequence[Operand],
+    earlier: Blocking,
+    errors: Mapping[str, ErrorRates],
 ) -> Blocking:
-    """`texts` are the values that are compared by their tokens."""
-    rows = sum(source.rows for source in sources)
-    # Intersecting the tokens of about 25 characters costs as much as a whole cheap model does.
-    letters = sum(min(each.typical.length, 100) for each in attributes if each.kind in TOKENISED)
-    budget = max(PAIRS_PER_ROW * rows, LEAST_PAIRS / (1 + letters / 25))
-    if pairs_among(sources, model.mode_for(len(sources))) <= budget:
-        return Blocking()
-    by_name = {attribute.name: attribute for attribute in attributes}
-    lists = [value_of(each).normalised("list") for each in attributes if each.kind == "list"]
-    keys = [key for attribute in attributes for key in keys_for(attribute, by_name)]
-    chosen = Blocking()
+    """The `earlier` rules and any that add to them, within a budget of their own.
+
+    `errors` holds the rates that training has found, by attribute. The others are taken to be typical.
+    """
+    rows, chosen = sum(source.rows for source in sources), earlier
+    texts = [each for each in attributes if each.kind in (*TOKENISED, "list")]
+    keys = [key for each in attributes for key in keys_for(each)]
+    if texts and len(attributes) == 1:
+        # The nearest texts find all that a part of the text could, but not the copies of a common one.
+        keys = keys[:1]
     if keys:
         with engine.scratch():
             costs = _Costs(engine, sources, model, keys)
-            for rule in _greedy(keys, costs, budget, rows):
-                sql = " AND ".join(f"{key.value.l} = {key.value.r}" for key in rule)
+            for parts in _greedy(keys, costs, _budget(attributes, rows), rows, earlier, errors):
                 chosen = chosen.plus(
-                    sql, " and ".join(key.label for key in rule), *(key.value for key in rule)
+                    _sql(parts), " and ".join(key.label for key in parts), *(key.value for key in parts)
                 )
-    for value in (*texts, *(each.derive("items", f"array_to_string({each.sql}, ' ')") for each in lists)):
-        for gram, rarest in ((None, 4), (5, 8)) if value in texts else ((None, 4),):
-            most = max(round(4 * budget / rows / rarest / (len(texts) + len(lists))), 10)
-            tokens = tokens_of(value, gram, rarest, most)
-            label = f"a rare {'run of letters' if gram else 'word'} of {value.title}"
-            chosen = chosen.plus(f"list_has_any({tokens.l}, {tokens.r})", label, tokens)
+    for attribute in attributes:
+        if (items := set_of(attribute)) is not None:
+            chosen = chosen.plus(f"list_has_any({items.l}, {items.r})", f"any of {attribute.name}", items)
+    for attribute in texts:
+        rule, values = neighbourhood_of(attribute, rows).blocking
+        chosen = chosen.plus(rule, f"the nearest texts in {attribute.name}", *values)
     return chosen
+
+
+def _budget(attributes: Sequence[Attribute], rows: int) -> float:
+    # Intersecting the tokens of about 25 characters costs as much as a whole cheap model does.
+    letters = sum(
+        min(each.typical.length * len(each.values), 100) for each in attributes if each.kind in TOKENISED
+    )
+    return max(PAIRS_PER_ROW * rows, min(LEAST_PAIRS / (1 + letters / 25), _MOST_PAIRS_PER_ROW * rows))
+
+
+def _sql(rule: Sequence[Key]) -> str:
+    return " AND ".join(f"{key.value.l} = {key.value.r}" for key in rule)
 
 
 class _Costs:
@@ -126,10 +160,17 @@ def _sample(engine: Engine, source: Source, share: float) -> Source:
     return replace(source, table=table, key_sql=KEY)
 
 
-def _greedy(keys: Sequence[Key], costs: _Costs, budget: float, rows: int) -> list[tuple[Key, ...]]:
+def _greedy(
+    keys: Sequence[Key],
+    costs: _Costs,
+    budget: float,
+    rows: int,
+    earlier: Blocking,
+    errors: Mapping[str, ErrorRates],
+) -> list[tuple[Key, ...]]:
     """Add the rule that finds the most new matches for its cost, while the budget lasts."""
     chance = {key: costs.measure((key,)) / costs.possible for key in keys}
-    survives = _imagined_matches([key for key in keys if 0 < chance[key] < 0.6])
+    survives = _simulated_matches([key for key in keys if 0 < chance[key] < 0.6], errors)
     options = _conjunctions(list(survives), chance, costs.possible, budget)
     if not options:
         return [tuple(sorted(keys, key=chance.__getitem__)[:_MOST_KEYS])]
@@ -139,11 +180,13 @@ def _greedy(keys: Sequence[Key], costs: _Costs, budget: float, rows: int) -> lis
     cost = np.array([costs.possible * math.prod(chance[key] for key in rule) for rule in options])
     overhead = max(rows, budget / _MOST_RULES)
     chosen: list[tuple[Key, ...]] = []
-    missed = np.ones(_IMAGINED, dtype=np.float32)
+    missed = np.ones(_SIMULATED, dtype=np.float32)
+    for option, found in zip(options, finds, strict=True):
+        missed *= 1 - found * (_sql(option) in earlier.rules)
     while len(chosen) < _MOST_RULES:
-        gains = finds @ missed / _IMAGINED * (cost <= budget)
+        gains = finds @ missed / _SIMULATED * (cost <= budget)
         best = int(np.argmax(gains / (cost + 2 * overhead)))
-        if gains[best] < _LEAST_GAIN:
+        if gains[best] < (_LEAST_LATER_GAIN if earlier.rules else _LEAST_GAIN):
             break
         if options[best] not in costs.known:
             # The estimate took the keys for independent.
@@ -152,7 +195,7 @@ def _greedy(keys: Sequence[Key], costs: _Costs, budget: float, rows: int) -> lis
         chosen.append(options[best])
         missed *= 1 - finds[best]
         budget -= cost[best]
-    return chosen or [options[int(np.argmin(cost))]]
+    return chosen if chosen or earlier.rules else [options[int(np.argmin(cost))]]
 
 
 def _conjunctions(
@@ -172,20 +215,25 @@ def _conjunctions(
     return options
 
 
-def _imagined_matches(keys: Sequence[Key]) -> dict[Key, Flags]:
-    """For each key, the imagined matches that agree on it."""
+def _simulated_matches(keys: Sequence[Key], errors: Mapping[str, ErrorRates]) -> dict[Key, Flags]:
+    """For each key, the simulated matches that agree on it."""
     survives = {}
     for number, attribute in enumerate(dict.fromkeys(key.attribute for key in keys)):
-        present, outcome, position = np.random.default_rng(number).random((3, _IMAGINED))
+        present, outcome, position = np.random.default_rng(number).random((3, _SIMULATED))
         drifts = attribute.kind in ("number", "latitude", "time", "title", "text") or (
-            attribute.kind == "date" and is_event(attribute)
+            attribute.kind == "date" and attribute.is_event
         )
-        same = outcome < (_SAME_IF_DRIFTING if drifts else _SAME)
-        near = outcome < _SAME + _SMALL_ERROR
+        rates = errors.get(attribute.name, _DRIFTING if drifts else ErrorRates())
+        same, near = outcome < rates.same, outcome < rates.close
         if attribute.kind in WORDY:
             # Words are often cut short or added to, so errors favour the end.
             position = np.minimum(position * 1.4, 1)
-        both = present < math.prod(column.filled for column in (attribute.columns * 2)[:2])
+        # A match is between any two inputs, of which some may lack the attribute.
+        inputs = set().union(*(key.attribute.inputs for key in keys))
+        filled = sum(attribute.filled) / len(inputs)
+        both = present < (
+            math.prod(attribute.filled) if len(attribute.filled) == len(inputs) == 2 else filled**2
+        )
         for key in (key for key in keys if key.attribute is attribute):
             survives[key] = both & (same | (near & ((position < key.span[0]) | (position > key.span[1]))))
     return survives

@@ -1,95 +1,176 @@
-"""Build an untrained model from the data, or add blocking rules to the user's."""
+"""Build an untrained model from the data, or complete the user's with roles and blocking rules."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from sqlfs.auto.attributes import Attribute, select_attributes
-from sqlfs.auto.blocking import LEAST_PAIRS, choose_blocking
-from sqlfs.auto.comparisons import code_words, comparison_for, joined_text, text_comparison, value_of
-from sqlfs.auto.kinds import KINDS, TOKENISED
-from sqlfs.auto.wishes import Wishes
-from sqlfs.compare.operand import Operand
-from sqlfs.compiler.source import Source, fold, pairs_among, renamed
+from sqlfs.auto.anchors import with_first_look
+from sqlfs.auto.attributes import Attribute
+from sqlfs.auto.blocking import LEAST_PAIRS, Blocking, ErrorRates, choose_blocking
+from sqlfs.auto.comparisons import comparisons_for, rank_comparisons
+from sqlfs.auto.kinds import KINDS
+from sqlfs.auto.options import DesignOptions
+from sqlfs.auto.roles import role_by_name
+from sqlfs.auto.selection import Selection, describe_columns, select_attributes
+from sqlfs.compiler.source import Source, as_modelled, fold, pairs_among
+from sqlfs.compiler.usage import columns_behind
 from sqlfs.engines import Engine
 from sqlfs.errors import TrainingError
 from sqlfs.model import Model
-from sqlfs.prepare.prepared import input_columns
+from sqlfs.parts.comparison import Comparison, Level
+from sqlfs.parts.roles import Role
+from sqlfs.parts.spec import Mode
+from sqlfs.prepare.prepared import input_columns, with_absent_columns
 
 
-def design(engine: Engine, sources: Sequence[Source], wishes: Wishes) -> tuple[Model, list[str]]:
-    """A model, and sentences that say what was chosen and why."""
-    selection = select_attributes(engine, sources, wishes)
-    taken = {fold(name) for name in input_columns(Model(wishes.compare))} if wishes.compare else set()
-    attributes = [replace(each, is_theirs=fold(each.name) in taken) for each in selection.attributes]
-    by_name = {each.name: each for each in attributes}
-    free = [each for each in attributes if not each.is_theirs and each.kind != "longitude"]
-    mingled = [each for each in free if each.name in selection.mingled]
-    apart = [each for each in free if each not in mingled]
-    joined = [joined_text(mingled)] if mingled else []
-    comparisons = [comparison_for(each, by_name, is_linkage=len(sources) > 1) for each in apart]
-    comparisons += [text_comparison(value, is_long=False) for value in joined]
-    comparisons += [
-        code_words(value_of(each))
-        for each in free
-        if each.kind == "title" and each.typical.shapes["coded"] > 0.25
-    ]
-    if not comparisons and not wishes.compare:
-        raise TrainingError(
-            f"No column is left to compare. {' '.join(selection.choices)} Name some with use."
-        )
-    model = Model([*wishes.compare, *comparisons], rename=selection.rename if any(selection.rename) else ())
-    texts = [*(value_of(each) for each in apart if each.kind in TOKENISED), *joined]
-    model, blocking = _blocked(engine, sources, model, wishes, attributes, texts)
-    together = (
-        [f"Compared {_listed(mingled)} as one text, since words stray between them."] if mingled else []
+@dataclass(frozen=True)
+class Design:
+    model: Model
+    #: Sentences that say what was chosen, and why.
+    choices: tuple[str, ...] = ()
+    #: What blocking rules are to be chosen from, if they are, and those that have been.
+    attributes: tuple[Attribute, ...] = ()
+    blocking: Blocking = Blocking()
+
+    def blocked(
+        self, engine: Engine, sources: Sequence[Source], errors: Mapping[str, ErrorRates] | None = None
+    ) -> "Design":
+        """The design with its rules or, given the real `errors` of each attribute, with any more that pay."""
+        if not self.attributes:
+            return self
+        model = self.model
+        sources, _ = with_absent_columns(as_modelled(sources, model), model)
+        chosen = choose_blocking(engine, sources, model, self.attributes, self.blocking, errors or {})
+        if chosen == self.blocking:
+            return self
+        features = [*model.features, *(each for each in chosen.features if each not in model.all_features)]
+        return replace(self, model=model.replace(blocking=chosen.rules, features=features), blocking=chosen)
+
+    @property
+    def summary(self) -> list[str]:
+        labels = self.blocking.labels
+        more = f"; and {len(labels) - 4} more rules" if len(labels) > 4 else ""
+        return [*self.choices, *([f"Blocked on {'; '.join(labels[:4])}{more}."] if labels else [])]
+
+
+def design(engine: Engine, sources: Sequence[Source], mode: Mode, options: DesignOptions) -> Design:
+    selection = select_attributes(engine, sources, mode, options)
+    names = list(dict.fromkeys(header for source in sources for header in source.types))
+    base = _on_inputs(
+        Model([Comparison("any", [Level("TRUE"), Level()])], mode=mode), sources, selection, names
     )
-    return model, [*_described(apart), *together, *selection.choices, blocking]
+    attributes, useless = with_first_look(engine, sources, base, selection.attributes)
+    left_out = selection.left_out | {
+        each.name: "likely matches agree on it only by chance" for each in useless
+    }
+    ours = [each for each in attributes if fold(each.name) not in map(fold, options.compared)]
+    comparisons = [made for each in ours for made in comparisons_for(each, is_linkage=mode == "link")]
+    if len(attributes) == 1 and ours:
+        # With nothing else to go on, a text that many records have is no less surely one entity's.
+        comparisons = [each.without_term_frequency() for each in comparisons]
+    if mode == "link":
+        comparisons += rank_comparisons(ours, sum(source.rows for source in sources))
+    if not comparisons and not options.compare:
+        reasons = " ".join(_reasons(left_out))
+        raise TrainingError(f"No column is left to compare. {reasons} Name some with use.")
+    model = Model([*options.compare, *comparisons], mode=mode)
+    model = _with_roles(_on_inputs(model, sources, selection, input_columns(model)), attributes, {})
+    read = set(map(fold, input_columns(model)))
+    left_out = {name: reason for name, reason in left_out.items() if fold(name) not in read}
+    choices = (*_described(ours), *_mapping(model, sources), *_reasons(left_out), *_placeholders(attributes))
+    return _with_given_rules(Design(model, choices, tuple(attributes)), options)
 
 
-def with_blocking(
-    engine: Engine, sources: Sequence[Source], model: Model, wishes: Wishes
-) -> tuple[Model, list[str]]:
-    """The user's model, with rules on the columns that it compares if it has none."""
-    if model.blocking and not wishes.blocking:
-        return model, []
-    sources = renamed(sources, model.rename)
-    pairs = pairs_among(sources, model.mode_for(len(sources)))
-    if pairs <= LEAST_PAIRS and not wishes.blocking:
-        return model, []
-    selection = select_attributes(engine, sources, Wishes(use=input_columns(model)))
-    attributes = [replace(each, is_theirs=True) for each in selection.attributes]
-    texts = [value_of(each) for each in attributes if each.kind in TOKENISED]
-    model, blocking = _blocked(engine, sources, model, wishes, attributes, texts)
-    return model, [blocking]
+def completed(engine: Engine, sources: Sequence[Source], model: Model, options: DesignOptions) -> Design:
+    """The user's model, with a role for each comparison that can be given one, and with rules if it needs any."""
+    for name in options.roles:
+        model.comparison(name)
+    modelled, _ = with_absent_columns(as_modelled(sources, model), model)
+    if any(source.absent for source in modelled):
+        model = model.replace(absent=[sorted(source.absent) for source in modelled])
+    model = _with_roles(model, (), options.roles)
+    needs_rules = (
+        not (model.blocking or options.blocking)
+        and pairs_among(sources, model.mode_for(len(sources))) > LEAST_PAIRS
+    )
+    unknown = [
+        name for each in model.comparisons if each.role is None for name in columns_behind(model, each)
+    ]
+    wanted = input_columns(model) if needs_rules else list(dict.fromkeys(unknown))
+    attributes = describe_columns(engine, modelled, wanted) if wanted else []
+    start = Design(_with_roles(model, attributes, {}), attributes=tuple(attributes) if needs_rules else ())
+    return _with_given_rules(start, options)
 
 
-def _blocked(
-    engine: Engine,
-    sources: Sequence[Source],
-    model: Model,
-    wishes: Wishes,
-    attributes: Sequence[Attribute],
-    texts: Sequence[Operand],
-) -> tuple[Model, str]:
-    if wishes.blocking:
-        return model.replace(blocking=wishes.blocking), "Blocked on the rules that were given."
-    blocking = choose_blocking(engine, renamed(sources, model.rename), model, attributes, texts)
-    if not blocking.rules:
-        return model, "Compared every pair, since there are few."
-    added = [feature for feature in blocking.features if feature not in model.all_features]
-    model = replace(model, blocking=blocking.rules, features=[*model.features, *added])
-    more = f"; and {len(blocking.labels) - 4} more rules" if len(blocking.labels) > 4 else ""
-    return model, f"Blocked on {'; '.join(blocking.labels[:4])}{more}."
+def _with_given_rules(start: Design, options: DesignOptions) -> Design:
+    if not options.blocking:
+        return start
+    choices = (*start.choices, "Blocked on the rules that were given.")
+    return Design(start.model.replace(blocking=options.blocking), choices)
+
+
+def _on_inputs(model: Model, sources: Sequence[Source], selection: Selection, read: Sequence[str]) -> Model:
+    """The model with the inputs' names for the columns that it reads, and those that each input lacks."""
+    folded = set(map(fold, read))
+    rename = [
+        {own: new for own, new in names.items() if fold(new) in folded or fold(own) in folded}
+        for names in selection.rename
+    ]
+    model = model.replace(rename=rename if any(rename) else ())
+    absent = [[name for name in read if not source.find(name)] for source in as_modelled(sources, model)]
+    return model.replace(absent=absent if any(absent) else ())
+
+
+def _with_roles(model: Model, attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> Model:
+    """A comparison with no role takes that of its column, by the column's name or else by its values."""
+    by_column = {fold(each.name): each.role for each in attributes}
+
+    def role(comparison: Comparison) -> Role | None:
+        if comparison.name in stated or comparison.role or fold(comparison.name) in by_column:
+            return stated.get(comparison.name) or comparison.role or by_column[fold(comparison.name)]
+        columns = columns_behind(model, comparison)
+        roles = {by_column.get(fold(name)) or role_by_name(name) for name in columns}
+        if len(roles) > 1:
+            return (
+                "identifying"
+                if "identifying" in roles and not role_by_name(comparison.name)
+                else role_by_name(comparison.name)
+            )
+        return next(iter(roles), None)
+
+    return model.replace(comparisons=[each.with_role(role(each)) for each in model.comparisons])
 
 
 def _described(attributes: Sequence[Attribute]) -> list[str]:
     by_kind = defaultdict(list)
     for attribute in attributes:
-        by_kind[attribute.kind].append(attribute)
-    parts = [f"{_listed(group)} as {KINDS[kind]}" for kind, group in by_kind.items()]
+        by_kind[attribute.kind].append(attribute.name)
+    parts = [f"{_listed(names)} as {KINDS[kind]}" for kind, names in by_kind.items()]
     return [f"Compared {'; '.join(parts)}."] if parts else []
 
 
-def _listed(attributes: Sequence[Attribute]) -> str:
-    return ", ".join(repr(attribute.name) for attribute in attributes)
+def _mapping(model: Model, sources: Sequence[Source]) -> Iterator[str]:
+    for source, names in zip(sources, model.rename, strict=False):
+        yield from (f"Read {own!r} of {source.name!r} as {name!r}." for own, name in names.items())
+    for source, absent in zip(sources, model.absent, strict=False):
+        if absent:
+            yield f"{source.name!r} lacks {_listed(absent)}."
+
+
+def _reasons(left_out: Mapping[str, str]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for name, reason in left_out.items():
+        by_reason[reason].append(name)
+    for reason, names in by_reason.items():
+        yield f"Left out {_listed(names)}: {'for each, ' if names[1:] else ''}{reason}."
+
+
+def _placeholders(attributes: Sequence[Attribute]) -> Iterator[str]:
+    for each in attributes:
+        if each.placeholders:
+            yield f"Took {_listed(each.placeholders)} in {each.name!r} for missing."
+
+
+def _listed(names: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(repr, names[:most])) + more

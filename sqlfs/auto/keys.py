@@ -1,13 +1,16 @@
 """The blocking keys that each kind of attribute offers, and how each fares under error."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlfs.auto.attributes import Attribute
-from sqlfs.auto.comparisons import is_event, value_of
-from sqlfs.auto.kinds import WORDY
+from sqlfs.auto.comparisons import coordinates_of, decimal_of, is_foreign, text_of
+from sqlfs.auto.kinds import NUMERIC, WORDY
+from sqlfs.compare.addresses import Address
+from sqlfs.compare.cleaning import squeezed
+from sqlfs.compare.contact import phone_digits, value_set
+from sqlfs.compare.names import given_part, surname_part
 from sqlfs.compare.operand import Operand
-from sqlfs.compare.quantities import day_number
+from sqlfs.compare.quantities import day_number, number_within, standard_date
 
 #: The part of a value on which a key depends, from 0 (its start) to 1 (its end).
 Span = tuple[float, float]
@@ -23,9 +26,39 @@ class Key:
     span: Span = _WHOLE
 
 
-def keys_for(attribute: Attribute, others: Mapping[str, Attribute]) -> list[Key]:
-    value, kind = value_of(attribute), attribute.kind
-    length = max(attribute.typical.length, 1)
+def standard_value(attribute: Attribute) -> Operand:
+    """The attribute as its comparison reads it."""
+    kind, values = attribute.kind, attribute.values
+    if kind in ("given_name", "surname"):
+        part = given_part if kind == "given_name" else surname_part
+        return part(next(iter(values), None), attribute.options.get("full_name"), is_foreign(attribute))
+    if kind == "address":
+        return Address.of(*values, transliterate=is_foreign(attribute)).whole
+    if kind in ("company", "title", "text"):
+        return text_of(attribute)
+    if kind == "date":
+        return standard_date(attribute.value, attribute.date_format)
+    if kind == "phone":
+        return phone_digits(attribute.value)
+    if kind in NUMERIC:
+        return number_within(attribute.value, decimal_of(attribute))
+    return attribute.value if kind == "time" else attribute.value.normalised()
+
+
+def set_of(attribute: Attribute) -> Operand | None:
+    """The list of a record's phone numbers or e-mail addresses, if it can have several."""
+    if attribute.kind not in ("phone", "email") or len(attribute.values) == 1:
+        return None
+    return value_set([phone_digits(each) if attribute.kind == "phone" else each for each in attribute.values])
+
+
+def keys_for(attribute: Attribute) -> list[Key]:
+    kind = attribute.kind
+    if kind in ("list", "vector", "longitude", "middle_name", "suffix") or attribute.options.get("offset"):
+        return []
+    value = standard_value(attribute)
+    is_part = "full_name" in attribute.options
+    length = max(attribute.typical.length / (attribute.typical.words if is_part else 1), 1)
 
     def key(label: str, sql: str, span: Span, *more: Operand) -> Key:
         return Key(
@@ -47,13 +80,11 @@ def keys_for(attribute: Attribute, others: Mapping[str, Attribute]) -> list[Key]
         return [key(f"{label} a", f"floor({scaled})", (0, lost), *more), key(*shifted, *more)]
 
     whole, half = Key(value, attribute.name, attribute), max(round(length / 2), 2)
-    if kind in ("list", "vector", "longitude"):
-        return []
     if kind == "time":
         day = day_number(value.normalised("date"))
         return windows("day", f"{day.sql} / 2", 0.2, day)
-    if kind == "latitude" and attribute.partner in others:
-        east = value_of(others[str(attribute.partner)])
+    if kind == "latitude" and len(attribute.values) == 2:
+        _, east = coordinates_of(attribute)
         return [
             key(
                 f"{name} cell {shift}",
@@ -71,7 +102,7 @@ def keys_for(attribute: Attribute, others: Mapping[str, Attribute]) -> list[Key]
             *windows("narrow band", f"{size} * 20", 0.45),
             *windows("wide band", f"{size} * 3", 0.08),
         ]
-    if kind == "date" and is_event(attribute):
+    if kind == "date" and attribute.is_event:
         day = day_number(value)
         return [
             whole,
@@ -85,16 +116,16 @@ def keys_for(attribute: Attribute, others: Mapping[str, Attribute]) -> list[Key]
             key("day", f"right({value.sql}, 5)", (0.5, 1)),
         ]
     if kind == "phone":
-        digits = f"regexp_replace({value.sql}, '[^0-9]', '', 'g')"
         return [
-            key("last 7 digits", f"right({digits}, 7)", (0.2, 1)),
-            key("last 4 digits", f"right({digits}, 4)", (0.6, 1)),
+            key("last 7 digits", f"right({value.sql}, 7)", (0.2, 1)),
+            key("last 4 digits", f"right({value.sql}, 4)", (0.6, 1)),
         ]
     if kind == "email":
         return [key("user", f"split_part({value.sql}, '@', 1)", (0, 0.55)), start(6)]
     if kind in ("code", "postcode"):
-        bare = rf"regexp_replace({value.sql}, '[^\p{{L}}\p{{N}}]+', '', 'g')"
-        return [key("characters", bare, _WHOLE), start(half), end(half)]
+        return [key("characters", squeezed(value.sql), _WHOLE), start(half), end(half)]
+    if kind == "address":
+        return [whole, start(4), start(8)]
     if kind in WORDY:
         sound = (
             f"left(left({value.sql}, 1) || regexp_replace(substr({value.sql}, 2), '[aeiouyhw ]', '', 'g'), 4)"

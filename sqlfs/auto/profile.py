@@ -7,6 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from sqlfs.auto.headers import meaning_of
+from sqlfs.compare import words
+from sqlfs.compare.cleaning import GREEK_OR_CYRILLIC
 from sqlfs.compiler import spelling
 from sqlfs.compiler.sampling import sampled
 from sqlfs.compiler.source import Family, Source, family
@@ -15,22 +18,38 @@ from sqlfs.sql.syntax import column, literal, parse, text
 from sqlfs.sql.template import render
 
 _SAMPLE_ROWS = 4000
-_COMMONEST = 25
+# The commonest values show placeholders, and the words of a column.
+_COMMONEST, _COMMON_ENOUGH = 200, 25
+# Spreadsheets count days from 1900. These are 1905 and 2063.
+_DAY_NUMBERS = (2000, 60_000)
 
 _PATTERNS = {
     "digit": "[0-9]",
     "integer": "^[-+']?[0-9]+([.]0)?$",
-    "year": "^'?(1[0-9]|20)?[0-9]{2}([.]0)?$",
-    "fine_decimal": "^-?[0-9]{1,3}[.,][0-9]{3,}$",
+    "year": "^'?[0-9]{2}([.]0)?$|^[(']?(1[0-9]|20)[0-9]{2}([.]0|[a-z]?[).,]*)$",
+    "measure": "^[$€£¥]?[0-9][0-9.,]*( [a-z]{1,3}|gbp|usd|eur|kg|[cmk]m|ml)$",
+    "decimal_comma": ",[0-9]{1,2}([^0-9]|$)",
+    "short_date": "^[0-9]{1,2}[-/.]([0-9]{1,2}|[a-z]{3})[-/.][0-9]{2}$",
+    "day_first": "^(1[3-9]|[23][0-9])[-/.]",
+    "day_second": "^[0-9]{1,2}[-/.](1[3-9]|[23][0-9])[-/.]",
+    "social_security": "^[0-9]{3}-[0-9]{2}-[0-9]{4}$",
+    "wordy": "[a-z]{5}",
+    "foreign": GREEK_OR_CYRILLIC,
+    "unspaced": r"[\x{3040}-\x{30ff}\x{4e00}-\x{9fff}\x{ac00}-\x{d7af}]",
+    "suffix": f"[a-z][ ,]+{words.alternatives(words.GENERATIONS)}[.]?(,|$)",
+    "unit": f"^(#|{words.alternatives(words.UNIT_WORDS)})[ .#]*[a-z]?[0-9]*[a-z]?$",
+    "fine_decimal": "^-?[0-9]{1,3}[.,][0-9]{4,}$|^-[0-9]{1,3}[.,][0-9]{2,}$",
     "clock": "[0-9]:[0-9]{2}",
     "email": "^[^ @]+@[^ @]+$",
     "phone": "^[+(]?[0-9][0-9 ()/.-]*[ ()/-][0-9 ()/.-]*[0-9]( ?(x|ext[.]?) ?[0-9]+)?$|^[+0][0-9]{8,14}$",
     "postcode": "^([a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}|[a-z][0-9][a-z] ?[0-9][a-z][0-9]"
     "|[0-9]{4} ?[a-z]{2}|[0-9]{5}-[0-9]{4})$",
-    "street": "^[^a-z]{0,2}[0-9]+[a-z]?,? .*[a-z]{2}|[a-z]{3}.* [0-9]+[a-z]?$",
+    "street": f"^({words.alternatives(words.UNIT_WORDS)} [0-9a-z]+,? )?[^a-z]{{0,2}}[0-9]{{1,5}}[a-z]?,? [a-z0-9 .]*[a-z]{{2}}"
+    "|^[a-z .'-]{5,30} [0-9]{1,3}[a-z]?$",
     "separated": "[;|]|^\\[.*\\]$",
-    "coded": "(^| )[a-z0-9-]+([a-z]-?[0-9]|[0-9]-?[a-z])[a-z0-9-]+",
-    "company": "(^| )(ltd|limited|inc|llc|plc|gmbh|corp|corporation|co|company|sa|bv|ag|llp|group)[.]?( |$)",
+    "numbered": r"[0-9]|\b(ii|iii|iv|vi|vii|viii|ix)\b",
+    "company": "(^| )(ltd|limited|inc|llc|plc|gmbh|corp|corporation|co|company|s[.]?a|b[.]?v|ag|llp|group|ооо|s[.]?r[.]?l)"
+    f"[.]?( |$)|{words.alternatives(words.UNSPACED_FORMS)}",
 }
 _PLACEHOLDER = re.compile(
     r"[\W_]*(|null|none|nan|nil|n/?a|n\.a|unknown|unk|not (known|available|applicable|given|provided|stated)"
@@ -41,6 +60,11 @@ _PLACEHOLDER = re.compile(
 _DUMMY = re.compile(
     r"[0 ./:-]+|[9 ./-]{4,}|-1|-9+|(1900-01-01|1899-12-3[01]|1970-01-01|9999-12-31|01/01/1900).*"
 )
+# What is written for someone whose name is not known. A few people are really called so.
+_DUMMY_NAME = re.compile(
+    r"((john|jane) )?doe|doe, (john|jane)|baby( boy| girl)?|anonymous|test( test| user)?"
+)
+_DUMMY_COPIES = 5
 
 
 @dataclass(frozen=True)
@@ -63,9 +87,39 @@ class Column:
     low: float = 0.0
     high: float = 0.0
     days: float = 0.0
+    first_day: float = 0.0
     #: The share of values that have each shape.
     shapes: Mapping[str, float] = field(default_factory=dict)
     placeholders: tuple[str, ...] = ()
+    #: The commonest value, and the share of values that hold a well-known given name.
+    commonest: str = ""
+    named: float = 0.0
+    #: What its name says that it holds.
+    meaning: str | None = None
+
+    @property
+    def variety(self) -> float:
+        """The share of its values that differ."""
+        return self.distinct / max(self.values, 1)
+
+    @property
+    def date_format(self) -> str | None:
+        """How to read its dates, if they are written in a way that is not read unasked."""
+        shapes = self.shapes
+        if (
+            shapes["number"] > 0.75
+            and self.length < 8
+            and _DAY_NUMBERS[0] < self.high < _DAY_NUMBERS[1]
+            and self.length > 4.2
+        ):
+            return "days"
+        written = re.fullmatch(r"\d+(\W)(\w+)\W\d\d", self.commonest)
+        if shapes["short_date"] < 0.5 or not written:
+            return None
+        parts = ["%d", "%m" if written[2].isdigit() else "%b"]
+        return written[1].join(
+            [*(parts[::-1] if shapes["day_second"] > shapes["day_first"] else parts), "%y"]
+        )
 
 
 @dataclass(frozen=True)
@@ -73,13 +127,19 @@ class Profile:
     columns: tuple[Column, ...]
     #: By the positions of two columns: the share of records in which the first is part of the second,
     contained: Mapping[tuple[int, int], float]
-    #: and the cosine between their vocabularies.
+    #: the cosine between their vocabularies,
     overlap: Mapping[tuple[int, int], float]
+    #: and the share of the first's words that the second has somewhere.
+    covered: Mapping[tuple[int, int], float]
 
 
 def profile(engine: Engine, sources: Sequence[Source], names: Sequence[Sequence[str]]) -> Profile:
     """`names` holds the columns to look at in each input."""
-    bare = [Column(n, name, family(sources[n].types[name])) for n, own in enumerate(names) for name in own]
+    bare = [
+        Column(n, name, family(source.types[name]), meaning=meaning_of(source.rename.get(name, name)))
+        for n, (source, own) in enumerate(zip(sources, names, strict=True))
+        for name in own
+    ]
     with engine.scratch():
         cells = engine.store(_cells_query(sources, bare), "cells")
         common = defaultdict(list)
@@ -90,18 +150,22 @@ def profile(engine: Engine, sources: Sequence[Source], names: Sequence[Sequence[
         columns = list(bare)
         for place, *measures in engine.fetch(render("auto/measures", cells=cells, **_fragments())):
             rows = min(sources[bare[place].source].rows, _SAMPLE_ROWS)
-            columns[place] = _measured(
-                bare[place], [float(x or 0) for x in measures], rows, placeholders[place]
-            )
+            measured = _measured(bare[place], [float(x or 0) for x in measures], rows, placeholders[place])
+            columns[place] = _with_words(measured, common[place])
         wordy = [n for n, each in enumerate(columns) if each.length >= 3 and each.shapes["number"] < 0.5]
         parts = engine.fetch(render("auto/contained", cells=cells, places=wordy)) if wordy else []
-        shared = {(a, b): float(uses) for a, b, uses in engine.fetch(render("auto/vocabulary", cells=cells))}
+        # Within one input, only words can stray or be swapped.
+        spoken = list(range(len(columns))) if len(sources) > 1 else wordy
+        vocabulary = engine.fetch(render("auto/vocabulary", cells=cells, places=spoken)) if spoken else []
+    shared = {(a, b): float(uses) for a, b, uses, _ in vocabulary}
+    known = {(a, b): float(uses) for a, b, _, uses in vocabulary}
     return Profile(
         tuple(columns),
         contained={
             (part, whole): int(inside) / int(both) for part, whole, both, inside in parts if both >= 5
         },
         overlap={(a, b): uses / math.sqrt(shared[a, a] * shared[b, b]) for (a, b), uses in shared.items()},
+        covered={(a, b): uses / known[a, a] for (a, b), uses in known.items()},
     )
 
 
@@ -142,10 +206,20 @@ def _placeholders(common: list[tuple[str, int]]) -> tuple[str, ...]:
     usual = common[min(3, len(common) - 1)][1]
     return tuple(
         value
-        for value, copies in common
+        for value, copies in common[:_COMMON_ENOUGH]
         if (_PLACEHOLDER.fullmatch(value) and (copies > 1 or len(value) != 2))
-        or (_DUMMY.fullmatch(value) and len(common) == _COMMONEST and copies > 5 * usual)
+        or (_DUMMY_NAME.fullmatch(value) and copies >= _DUMMY_COPIES)
+        or (_DUMMY.fullmatch(value) and len(common) >= _COMMON_ENOUGH and copies > 5 * usual)
     )
+
+
+def _with_words(column: Column, common: list[tuple[str, int]]) -> Column:
+    real = [(value, copies) for value, copies in common if value not in column.placeholders] or common
+    # Long values hold a name by chance, and are no names.
+    named = sum(
+        copies for value, copies in real if words.given_names().intersection(re.findall(r"\w+", value)[:3])
+    )
+    return replace(column, commonest=real[0][0], named=named / sum(copies for _, copies in real))
 
 
 def _measured(bare: Column, measures: list[float], rows: int, placeholders: tuple[str, ...]) -> Column:
@@ -162,6 +236,7 @@ def _measured(bare: Column, measures: list[float], rows: int, placeholders: tupl
         low=low,
         high=high,
         days=(last - first) / 86400,
+        first_day=first / 86400,
         shapes={
             name: count / values for name, count in zip((*_PATTERNS, "number", "date"), shaped, strict=True)
         },

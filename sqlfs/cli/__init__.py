@@ -19,6 +19,7 @@ app = typer.Typer(
 for command in (
     clustering.dedupe,
     clustering.link,
+    clustering.match,
     clustering.update,
     training.train,
     scoring.score,

@@ -11,11 +11,11 @@ from sqlfs.cli import options
 from sqlfs.cli.job import Job, deliver, reads_records
 from sqlfs.cli.options import say, takes
 from sqlfs.cli.results import Results, check_outputs
-from sqlfs.cli.training import wishes_of
+from sqlfs.cli.training import training_options
 from sqlfs.errors import InputError
 
 if TYPE_CHECKING:
-    from sqlfs.jobs import Result
+    from sqlfs.result import Result
 
 Options = dict[str, Any]
 
@@ -57,16 +57,14 @@ def _competition(
 
 
 @reads_records
-@takes(results=Results, rules=_rules, wishes=wishes_of)
-def dedupe(job: Job, *, model: AnyModel = None, results: Results, rules: Options, wishes: Options) -> None:
-    """Find the rows of one input that describe the same entity."""
-    if len(job.inputs) > 1:
-        raise InputError("dedupe takes one input. For several, use sqlfs link.")
-    _resolve(sqlfs.dedupe, job, model, results, rules | wishes)
+@takes(results=Results, rules=_rules, training=training_options)
+def dedupe(job: Job, *, model: AnyModel = None, results: Results, rules: Options, training: Options) -> None:
+    """Find the rows that describe the same entity, within each input and across them."""
+    _resolve(sqlfs.dedupe, job, model, results, rules | training)
 
 
 @reads_records
-@takes(results=Results, rules=_rules, competition=_competition, wishes=wishes_of)
+@takes(results=Results, rules=_rules, competition=_competition, training=training_options)
 def link(
     job: Job,
     *,
@@ -74,10 +72,35 @@ def link(
     results: Results,
     rules: Options,
     competition: Options,
-    wishes: Options,
+    training: Options,
 ) -> None:
     """Find the rows of two or more inputs that describe the same entity."""
-    _resolve(sqlfs.link, job, model, results, rules | competition | wishes)
+    _resolve(sqlfs.link, job, model, results, rules | competition | training)
+
+
+@reads_records
+@takes(training=training_options)
+def match(
+    job: Job,
+    *,
+    model: AnyModel = None,
+    top: Annotated[
+        int, Option(min=1, metavar="N", help="Give each row this many candidates, however weak.")
+    ] = 1,
+    threshold: options.Threshold = None,
+    output: options.Output = None,
+    training: Options,
+) -> None:
+    """Put the best record of a reference list, the second input, beside each row of the first."""
+    if len(job.inputs) != 2:
+        raise InputError("match takes two inputs: the rows, then the reference list.")
+    job.check_output(output, model, training.get("labels"))
+    loaded = None if model is None else sqlfs.Model.load(model)
+    with job.settings() as settings:
+        deliver(
+            sqlfs.match(*job.inputs, model=loaded, top=top, threshold=threshold, **settings, **training),
+            output,
+        )
 
 
 def _resolve(
@@ -114,7 +137,7 @@ def update(
 ) -> None:
     """Add new and changed records to earlier clusters, which keep their ids."""
     read = [model, clusters, deleted, rules["must_link"], rules["cannot_link"]]
-    check_outputs(job, [output, changes], None, read)
+    check_outputs(job, [output, changes], [], read)
     loaded = sqlfs.Model.load(model)
     with job.linker() as linker:
         result = linker.update(loaded, clusters, deleted=deleted, sources=sources, **rules, **competition)

@@ -1,5 +1,6 @@
 """The results that dedupe and link can write."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,7 +13,7 @@ from sqlfs.cli.options import mapping, say
 from sqlfs.errors import InputError, OutputError
 
 if TYPE_CHECKING:
-    from sqlfs.jobs import Result
+    from sqlfs.result import Result
 
 
 def _file(help: str) -> Any:
@@ -23,6 +24,7 @@ def _file(help: str) -> Any:
 class Results:
     output: options.Output = None
     save_model: Annotated[Path | None, _file("Write the model that was used.")] = None
+    summary: Annotated[Path | None, _file("Write the summary as JSON.")] = None
     pairs: Annotated[Path | None, _file("Write the pairs that reach the threshold.")] = None
     membership: Annotated[Path | None, _file("Write each record's confidence.")] = None
     statistics: Annotated[Path | None, _file("Write each cluster's size, density and weakest link.")] = None
@@ -46,7 +48,7 @@ class Results:
     def check(self, job: Job, *also_read: Any) -> None:
         """Refuse bad destinations before any long work."""
         read = [*also_read, self.truth]
-        check_outputs(job, [self.output, *self._tables.values()], self.save_model, read)
+        check_outputs(job, [self.output, *self._tables.values()], [self.save_model, self.summary], read)
         if mapping(self.keep, "--keep") and self.golden is None:
             raise InputError("--keep chooses the values of golden records. Add --golden FILE.")
         if self.report is not None:
@@ -66,6 +68,11 @@ class Results:
         }
         if self.save_model is not None:
             result.model.save(self.save_model)
+        if self.summary is not None:
+            from sqlfs.files.atomic import atomic_path
+
+            with atomic_path(self.summary) as draft:
+                draft.write_text(json.dumps(result.facts, indent=2, default=str) + "\n", encoding="utf-8")
         for path, table in extras.items():
             deliver(table, path, order=(1, 2))
         deliver(result.clusters, self.output, order=result._order)
@@ -74,11 +81,12 @@ class Results:
             result.report(self.report, truth=self.truth, records=self.records)
 
 
-def check_outputs(job: Job, tables: list[Path | None], model: Path | None, read: list[Any]) -> None:
+def check_outputs(job: Job, tables: list[Path | None], others: list[Path | None], read: list[Any]) -> None:
     for path in tables:
         job.check_output(path, *read)
-    job.check_output(model, *read, table=False)
-    paths = [path.resolve() for path in (*tables, model) if path is not None]
+    for path in others:
+        job.check_output(path, *read, table=False)
+    paths = [path.resolve() for path in (*tables, *others) if path is not None]
     for path in paths:
         if paths.count(path) > 1:
             raise OutputError(f"Two results would both be written to {path.name}. Give each its own file.")

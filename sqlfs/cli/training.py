@@ -10,7 +10,7 @@ from sqlfs.cli.job import Job, reads_records
 from sqlfs.cli.options import mapping, say, takes
 
 
-def wishes_of(
+def training_options(
     labels: Annotated[str | None, Option(help="Known pairs: a table of id_l, id_r and label.")] = None,
     entity: Annotated[str | None, Option(help="A column that names the entity, where it is known.")] = None,
     em: Annotated[bool, Option(help="Learn from unlabelled pairs too.")] = True,
@@ -22,29 +22,38 @@ def wishes_of(
     kinds: Annotated[
         list[str] | None, Option("--kind", metavar="COLUMN=KIND", help="With no model: what a column holds.")
     ] = None,
+    roles: Annotated[
+        list[str] | None,
+        Option("--role", metavar="COLUMN=ROLE", help="What a column does, such as shared or identifying."),
+    ] = None,
     blocking: Annotated[
         list[str] | None, Option("--block", help="A blocking rule, as SQL; repeatable.")
     ] = None,
 ) -> dict[str, Any]:
     """The options that the user gave, as the API takes them."""
     given: dict[str, Any] = {"labels": labels, "entity": entity, "independent": independent, "use": use}
-    given |= {"ignore": ignore, "kinds": mapping(kinds, "--kind"), "blocking": blocking}
+    given |= {
+        "ignore": ignore,
+        "kinds": mapping(kinds, "--kind"),
+        "roles": mapping(roles, "--role"),
+        "blocking": blocking,
+    }
     return {name: value for name, value in given.items() if value} | ({} if em else {"em": False})
 
 
 @reads_records
-@takes(wishes=wishes_of)
+@takes(training=training_options)
 def train(
     job: Job,
     *,
     output: Annotated[Path, Option("-o", "--output", help="The model file to write.")],
     model: Annotated[Path | None, Option(help="Comparisons and rules to train. Default: build them.")] = None,
-    wishes: dict[str, Any],
+    training: dict[str, Any],
 ) -> None:
     """Estimate a model's parameters from the data, with no labels needed."""
-    job.check_output(output, model, wishes.get("labels"), table=False)
+    job.check_output(output, model, training.get("labels"), table=False)
     loaded = None if model is None else sqlfs.Model.load(model)
     with job.linker() as linker:
-        trained = linker.train(loaded, **wishes)
+        trained = linker.train(loaded, **training)
         trained.save(output)
         say("\n".join([*linker.notes, str(trained.diagnostics)]))

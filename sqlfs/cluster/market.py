@@ -25,13 +25,17 @@ class Market:
     found: float | None = None
     #: How many times fewer false candidates there are than the model implies.
     boost: float = 1.0
+    #: Whether training has already learned from the competition, so that the weights need no boost.
+    is_calibrated: bool = False
 
     @classmethod
-    def between(cls, inputs: Mapping[int, Source], free: Collection[int], prior: float) -> "Market":
+    def between(
+        cls, inputs: Mapping[int, Source], free: Collection[int], prior: float, is_calibrated: bool
+    ) -> "Market":
         left, right = inputs
         sizes = tuple(inputs[own].rows for own, other in ((left, right), (right, left)) if other in free)
         expected = min(prior * inputs[left].rows * inputs[right].rows, *sizes)
-        return cls(sizes, expected)
+        return cls(sizes, expected, is_calibrated=is_calibrated)
 
     @property
     def unmatched(self) -> float:
@@ -59,6 +63,8 @@ class Market:
         Those that do are as common among taken records as among the rest, and there they can be counted.
         Each band of weights should have as many matches as its odds give for its untaken false pairs.
         """
+        if self.is_calibrated:
+            return self.holding(sum(matches.values()))
         chance = {band: weight_to_probability(band + math.log2(self.lift)) for band in candidates}
         seen = sum(count * (1 - chance[band]) for band, count in matches.items())
         false = sum((count - matches.get(band, 0)) * chance[band] for band, count in candidates.items())

@@ -28,8 +28,11 @@ Markets = Mapping[tuple[int, int], Market]
 
 def markets(sources: Sequence[Source], model: Spec, free: Collection[int]) -> Markets:
     """Each two inputs between which records compete, as the model's prior has them."""
+    is_calibrated = bool(model.diagnostics and model.diagnostics.duplicates)
     return {
-        (left, right): Market.between({left: sources[left], right: sources[right]}, free, model.prior or 0)
+        (left, right): Market.between(
+            {left: sources[left], right: sources[right]}, free, model.prior or 0, is_calibrated
+        )
         for left, right in combinations(range(len(sources)), 2)
         if left in free or right in free
     }

@@ -18,8 +18,8 @@ from sqlfs.sql.template import render
 
 #: How many bits under the threshold a pair, or a link, may be and still get another look.
 REACH = 4.0
-# Records that all match each other by this many bits over the threshold need no weighing.
-_SURE = 6.0
+#: Records that all match each other by this many bits over the threshold need no weighing.
+SURE = 6.0
 _DELEGATES = 8
 # Best first can take a round for each link of a chain. After this many, links take turns by lot.
 _ORDERLY_ROUNDS = 20
@@ -41,7 +41,7 @@ def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints:
     """Store each merged record as a `node`, with its cluster's first record as its `leader`."""
     engine, by_source = prepared.engine, prepared.plan.mode == "link"
     given = {"marks": constraints.marks, "bound": constraints.bound}
-    rounds = [engine.store(render("cluster/cliques", edges=edges, cut=cut + _SURE, **given), "moves")]
+    rounds = [engine.store(render("cluster/cliques", edges=edges, cut=cut + SURE, **given), "moves")]
     links = f"(SELECT key_l, key_r, weight, weight - match_weight AS shift FROM {edges} AS e)"
     groups = _moved(engine, _Groups(links, constraints.marks), rounds[0])
     if engine.count(groups.links):

@@ -1,18 +1,25 @@
 """How far to trust the clusters, from the final probabilities of their pairs."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from sqlfs.cluster.merging import SURE
 from sqlfs.cluster.stage import Clustering
 from sqlfs.compiler.cases import probability
 from sqlfs.compiler.scoring import source_name
 from sqlfs.sql.syntax import column, text
 from sqlfs.sql.template import render
 
+# Under this estimate of precision or recall, matches and non-matches overlap too much to count either.
+_SEPARATED = 0.85
+# The share of sure pairs that clustering may part before the model is in doubt.
+_TORN = 0.05
+
 
 @dataclass(frozen=True)
 class Estimate:
-    """Counts, and the pairwise accuracy that the model expects. It is no better than the model."""
+    """Counts, and the pairwise accuracy that the model expects. Rely on that only if it is `confident`."""
 
     records: int
     entities: int
@@ -22,6 +29,12 @@ class Estimate:
     #: None when there is no such pair, or no match is expected.
     precision: float | None
     recall: float | None
+    #: Why the data leaves open what a match is, in plain sentences.
+    doubts: tuple[str, ...] = ()
+
+    @property
+    def confident(self) -> bool:
+        return not self.doubts
 
 
 def store_confidence(clustering: Clustering) -> str:
@@ -60,7 +73,7 @@ def estimate(clustering: Clustering, confidence: str) -> Estimate:
     sql = render("cluster/estimate", confidence=confidence, by_source=prepared.plan.mode == "link")
     entities, largest, pairs, right, missed = (value or 0 for value in prepared.engine.one(sql))
     matches = max(min(_matches(clustering, right + missed), _room(clustering)), right)
-    return Estimate(
+    figures = Estimate(
         prepared.plan.rows,
         int(entities),
         int(largest),
@@ -68,6 +81,23 @@ def estimate(clustering: Clustering, confidence: str) -> Estimate:
         round(right / pairs, 6) if pairs else None,
         round(right / matches, 6) if matches else None,
     )
+    return replace(figures, doubts=tuple(_doubts(clustering, figures)))
+
+
+def _doubts(clustering: Clustering, figures: Estimate) -> Iterator[str]:
+    problem = clustering.problem
+    learned = problem.model.diagnostics
+    if learned is None or learned.confident is None:
+        yield "The model's training did not check what a match is. Train it again on these records to find out."
+    else:
+        yield from learned.doubts
+    # A threshold of the user's own can trade one figure for the other, which is no reason for doubt.
+    if problem.rules.threshold is None and min(figures.precision or 1, figures.recall or 1) < _SEPARATED:
+        yield "Many pairs are near the threshold, so small errors in the model would move the result far."
+    sql = render("cluster/torn", edges=clustering.edges, members=clustering.members, sure=problem.cut + SURE)
+    sure, torn = (int(each or 0) for each in problem.prepared.engine.one(sql))
+    if torn > _TORN * sure:
+        yield "Many pairs that the model is sure of contradict others, which it assumes that they cannot."
 
 
 def _matches(clustering: Clustering, seen: float) -> float:

@@ -68,6 +68,14 @@ class Rules:
     def cut_for(self, model: Spec) -> float:
         return min(max(cut_weight(self.threshold_for(model)), -_ENDLESS), _ENDLESS)
 
+    def stated_inputs(self, model: Spec, sources: Sequence[Source]) -> dict[int, bool]:
+        """Whether each input is duplicate-free, by its position, if the user has said."""
+        is_open = self.one_to_one is None and self.duplicate_free is None and self.method != "components"
+        if is_open and not (model.duplicate_free and model.diagnostics is None):
+            return {}
+        free = self.free_inputs(model, sources)
+        return {source: source in free for source in range(len(sources))}
+
     def free_inputs(self, model: Spec, sources: Sequence[Source]) -> frozenset[int]:
         """The positions of the duplicate-free inputs."""
         if self.one_to_one is False or self.method == "components":

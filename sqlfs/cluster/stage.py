@@ -1,11 +1,12 @@
 """The clustering stage: score, let pairs compete, and group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlfs.cluster import matching, merging
 from sqlfs.cluster.components import components
-from sqlfs.cluster.constraints import Constraints, constrain
+from sqlfs.cluster.constraints import Constraints, constrain, stated_pairs
+from sqlfs.cluster.followers import Followers
 from sqlfs.cluster.given import given_scores
 from sqlfs.cluster.rules import Rules
 from sqlfs.compiler.pairs import Pairing
@@ -59,17 +60,26 @@ class Clustering:
     def tables(self) -> list[str]:
         """What must outlive the job, for its results to be read later."""
         problem = self.problem
+        prepared = problem.prepared
         return list(
-            filter(None, (problem.prepared.table, self.edges, self.members, problem.constraints.bound))
+            filter(
+                None, (prepared.table, prepared.paired, self.edges, self.members, problem.constraints.bound)
+            )
         )
 
 
 def cluster(prepared: Prepared, model: Spec, rules: Rules, pairs: Any = None) -> Clustering:
     """Cluster the pairs that blocking finds, or the user's `pairs`."""
     problem = Problem.of(prepared, model, rules)
-    if pairs is None:
+    if pairs is not None:
+        return grouped(problem, _edges(problem, given_scores(prepared, model, pairs, problem.floor)))
+    if prepared.crowds is None:
         return grouped(problem, scored_edges(problem, prepared.candidates(model, problem.floor)))
-    return grouped(problem, _edges(problem, given_scores(prepared, model, pairs, problem.floor)))
+    stated = list(filter(None, stated_pairs(prepared, rules)))
+    followers = Followers.of(prepared, model, problem.cut, problem.free, stated)
+    problem = replace(problem, prepared=followers.prepared)
+    clustering = grouped(problem, scored_edges(problem, followers.prepared.candidates(model, problem.floor)))
+    return replace(clustering, members=followers.joined(clustering.members))
 
 
 def scored_edges(problem: Problem, pairing: Pairing) -> str:
@@ -79,13 +89,20 @@ def scored_edges(problem: Problem, pairing: Pairing) -> str:
     )
 
 
+def contested(problem: Problem, edges: str) -> str:
+    """Replace some edges with those that are left once they have competed for partners, if they do."""
+    engine = problem.prepared.engine
+    if not problem.markets:
+        return edges
+    if problem.constraints.bound or problem.rules.cannot_link is not None:
+        edges = problem.constraints.allowed(engine, edges)
+    return matching.competed(engine, edges, problem.free, problem.markets, problem.cut - merging.REACH)
+
+
 def grouped(problem: Problem, edges: str) -> Clustering:
     engine, cut = problem.prepared.engine, problem.cut
     with engine.working("Clustering"):
-        if problem.markets:
-            if problem.constraints.bound or problem.rules.cannot_link is not None:
-                edges = problem.constraints.allowed(engine, edges)
-            edges = matching.competed(engine, edges, problem.free, problem.markets, cut - merging.REACH)
+        edges = contested(problem, edges)
         if problem.rules.method == "components":
             pairs = render("cluster/followed_pairs", edges=edges, bound=problem.constraints.bound)
             members = components(engine, f"({pairs})")

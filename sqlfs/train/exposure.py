@@ -1,6 +1,6 @@
-"""The chance that a pair is in the sample, given how likely each of its states is.
+"""The probability that a pair is in the sample, given how likely each of its states is.
 
-That depends on the first join whose tests all hold. Summing over every pattern would take for ever,
+That depends on the first join whose tests all hold. Summing over every vector would take for ever,
 so this walks the fields in turn and remembers only which joins are still possible.
 """
 
@@ -19,9 +19,9 @@ class Exposure:
         everything = (1 << joins) - 1
         self._next: list[NDArray[np.int64]] = []
         alive = [everything]
-        for place, masks in enumerate(allowed):
+        for index, masks in enumerate(allowed):
             safe = everything
-            for mask in (mask for later in allowed[place + 1 :] for mask in later):
+            for mask in (mask for later in allowed[index + 1 :] for mask in later):
                 safe &= mask
             known: dict[int, int] = {}
             steps = [
@@ -34,35 +34,35 @@ class Exposure:
         self.blocked = (self._finder < joins).astype(float)
 
     def first_join(self, states: NDArray[np.int64]) -> NDArray[np.int64]:
-        """For each pattern, the first join that finds it or, if none does, the number of joins."""
+        """For each vector, the first join that finds it or, if none does, the number of joins."""
         alive = np.zeros(len(states), dtype=np.int64)
-        for place, step in enumerate(self._next):
-            alive = step[alive, states[:, place]]
+        for index, step in enumerate(self._next):
+            alive = step[alive, states[:, index]]
         return np.asarray(self._finder[alive])
 
-    def chance(self, chances: Sequence[Floats], of: Floats) -> Floats:
-        """By class, the chance `of` being sampled or blocked. `chances` go by field, class and state."""
-        return self._ahead(chances, of)[0][:, 0]
+    def probability(self, probabilities: Sequence[Floats], of: Floats) -> Floats:
+        """By class, the probability `of` being sampled or blocked. `probabilities` go by field, class and state."""
+        return self._ahead(probabilities, of)[0][:, 0]
 
-    def sweep(self, chances: Sequence[Floats]) -> Iterator[Floats]:
-        """For each field in turn, the chance of being sampled, by class, given each of its states.
+    def sweep(self, probabilities: Sequence[Floats]) -> Iterator[Floats]:
+        """For each field in turn, the probability of being sampled, by class, given each of its states.
 
-        The caller may change a field's chances in place before it asks for the next.
+        The caller may change a field's probabilities in place before it asks for the next.
         """
-        ahead = self._ahead(chances, self.sampled)
-        behind = np.ones((len(chances[0]), 1))
-        for place, step in enumerate(self._next):
-            yield np.einsum("ka,kas->ks", behind, ahead[place + 1][:, step])
-            flows = (behind[:, :, None] * chances[place][:, None, :]).reshape(len(behind), -1)
-            width = ahead[place + 1].shape[1]
+        ahead = self._ahead(probabilities, self.sampled)
+        behind = np.ones((len(probabilities[0]), 1))
+        for index, step in enumerate(self._next):
+            yield np.einsum("ka,kas->ks", behind, ahead[index + 1][:, step])
+            flows = (behind[:, :, None] * probabilities[index][:, None, :]).reshape(len(behind), -1)
+            width = ahead[index + 1].shape[1]
             slots = step.ravel() + width * np.arange(len(behind))[:, None]
             sums = np.bincount(slots.ravel(), flows.ravel(), width * len(behind))
             behind = sums.astype(float).reshape(-1, width)
 
-    def _ahead(self, chances: Sequence[Floats], outcome: Floats) -> list[Floats]:
-        ahead = [np.tile(outcome, (len(chances[0]), 1))]
-        for step, chance in zip(reversed(self._next), reversed(chances), strict=True):
-            ahead.append(np.einsum("kas,ks->ka", ahead[-1][:, step], chance))
+    def _ahead(self, probabilities: Sequence[Floats], outcome: Floats) -> list[Floats]:
+        ahead = [np.tile(outcome, (len(probabilities[0]), 1))]
+        for step, probability in zip(reversed(self._next), reversed(probabilities), strict=True):
+            ahead.append(np.einsum("kas,ks->ka", ahead[-1][:, step], probability))
         return ahead[::-1]
 
 

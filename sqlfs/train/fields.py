@@ -1,6 +1,6 @@
 """What training observes of a pair: for each comparison, its level and the blocking tests that hold.
 
-With the tests in it, a pair's pattern decides whether blocking finds the pair. That lets training
+With the tests in it, a pair's comparison vector decides whether blocking finds the pair. That lets training
 allow for the pairs it never sees, even when a key is finer than any level.
 """
 

@@ -1,4 +1,4 @@
-"""Count patterns in the database: among each join's candidates, among random pairs, and among labels."""
+"""Count comparison vectors in the database: among each join's candidates, among random pairs, and among labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,13 +29,16 @@ NON_MATCH, MATCH, UNLABELLED = 0, 1, 2
 
 @dataclass(frozen=True)
 class Counts:
-    """Distinct patterns in a fixed order: a state for each field, a label, and how many pairs show them."""
+    """Distinct comparison vectors in a fixed order: a state for each field, a label, and how many pairs show them."""
 
     states: NDArray[np.int64]
     labels: NDArray[np.int64]
     pairs: NDArray[np.float64]
     #: The mean and the spread, over those pairs, of the bits of rarity that term frequencies bring.
     rarity: NDArray[np.float64]
+
+    def none(self) -> "Counts":
+        return Counts(*(values[:0] for values in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -45,16 +48,16 @@ class Sample:
     shares: tuple[float, ...]
 
 
-def count_patterns(
+def count_vectors(
     prepared: Prepared, fields: Sequence[Field], pairing: Pairing, label: Expr | None
 ) -> Counts:
-    columns = {f"state_{place}": field.state for place, field in enumerate(fields)}
+    columns = {f"state_{index}": field.state for index, field in enumerate(fields)}
     columns["label"] = exp.convert(UNLABELLED) if label is None else label
     names, rarities = list(columns), []
-    for place, field in enumerate(fields):
+    for index, field in enumerate(fields):
         for level, (name, strength) in field.rarities.items():
-            columns[f"rarity_{place}_{level}"] = call("least", column(name, "l"), column(name, "r"))
-            rarities.append((place, field.levels + 1, level, strength * _PARTS_OF_A_BIT))
+            columns[f"rarity_{index}_{level}"] = call("least", column(name, "l"), column(name, "r"))
+            rarities.append((index, field.levels + 1, level, strength * _PARTS_OF_A_BIT))
     pairs = pairs_query(prepared.plan, pairing, columns)
     engine = prepared.engine
     with engine.scratch():
@@ -62,7 +65,7 @@ def count_patterns(
         states = engine.store(
             render("train/states", names=names, rarities=rarities, pairs=pairs.sql), "states"
         )
-        rows = engine.fetch(render("train/patterns", names=names, states=states))
+        rows = engine.fetch(render("train/vectors", names=names, states=states))
     table = np.array(rows, dtype=np.int64).reshape(-1, len(names) + 3)
     table = table[np.lexsort(table.T)]
     count, mean, square = table[:, -3].astype(float), *(table[:, -2:] / table[:, -3:-2]).T
@@ -88,7 +91,7 @@ def sample_pairs(
         # With no blocking, the few matches can be anywhere.
         rest = Join(-1, ())
         pairing = Pairing(table, table, joins=[rest])
-        return Sample(count_patterns(prepared, fields, pairing, label), (1.0,) * (len(plan.joins) + 1))
+        return Sample(count_vectors(prepared, fields, pairing, label), (1.0,) * (len(plan.joins) + 1))
     shares = _fair_shares(prepared.join_sizes, effort * candidates)
     if min(shares) < 1 and not all(map(_is_counted_exactly, plan.joins)):
         # Those sizes are only upper bounds, so measure the real ones on the sample.
@@ -97,7 +100,7 @@ def sample_pairs(
     with prepared.engine.scratch():
         # With the keys first, whole records are read twice and not twice for each join.
         listed = prepared.engine.store(pair_keys(plan, pairing), "sampled")
-        counts = count_patterns(prepared, fields, Pairing.of(table, listed), label)
+        counts = count_vectors(prepared, fields, Pairing.of(table, listed), label)
     return Sample(counts, (*shares, rest_share))
 
 
@@ -121,8 +124,8 @@ def _sampled_sizes(prepared: Prepared, shares: Sequence[float]) -> list[int]:
 def _fair_shares(sizes: Sequence[int], budget: float) -> list[float]:
     """Split a budget of pairs evenly. A small join is rich in matches, and is taken whole."""
     each = budget
-    for place, size in enumerate(sorted(sizes)):
-        each = budget / (len(sizes) - place)
+    for index, size in enumerate(sorted(sizes)):
+        each = budget / (len(sizes) - index)
         if size > each:
             break
         budget -= size

@@ -13,7 +13,7 @@ from sqlfs.prepare import Prepared, blocks
 from sqlfs.prepare.labels import labelled_pairs
 from sqlfs.sql.syntax import Expr, column, parse
 from sqlfs.train.fields import Field
-from sqlfs.train.gather import CANDIDATE_PAIRS, MATCH, NON_MATCH, UNLABELLED, Counts, count_patterns
+from sqlfs.train.gather import CANDIDATE_PAIRS, MATCH, NON_MATCH, UNLABELLED, Counts, count_vectors
 
 
 def entity_label(prepared: Prepared, entity: str | None) -> Expr | None:
@@ -29,19 +29,19 @@ def entity_label(prepared: Prepared, entity: str | None) -> Expr | None:
 def labelled_counts(
     prepared: Prepared, fields: Sequence[Field], labels: Any, entity: str | None
 ) -> Counts | None:
-    """The patterns of the labelled pairs, whether or not blocking finds them."""
+    """The comparison vectors of the labelled pairs, whether or not blocking finds them."""
     table, parts = prepared.table, []
     if labels is not None:
         pairs = labelled_pairs(prepared, labels)
         for label in (MATCH, NON_MATCH):
             given = f"(SELECT key_l, key_r FROM {pairs} WHERE is_match = {label})"
-            parts.append(count_patterns(prepared, fields, Pairing.of(table, given), parse(str(label))))
+            parts.append(count_vectors(prepared, fields, Pairing.of(table, given), parse(str(label))))
     if entity is not None:
         join = Join(-1, (_same_entity(prepared, entity),))
         size = blocks.join_size(prepared.engine, prepared.plan, join, table)
         sample = sampled("l", CANDIDATE_PAIRS / max(size, 1), salt=6)
         pairing = Pairing(table, table, joins=[join], samples=[sample])
-        parts.append(count_patterns(prepared, fields, pairing, parse(str(MATCH))))
+        parts.append(count_vectors(prepared, fields, pairing, parse(str(MATCH))))
     if not parts:
         return None
     counts = Counts(*(np.concatenate([getattr(part, name) for part in parts]) for name in vars(parts[0])))

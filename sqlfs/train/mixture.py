@@ -1,160 +1,210 @@
 """EM for a mixture of classes of pairs, within each of which the fields are independent.
 
-Class 0 is strangers. The others are matches, or non-matches that have something in common: a
-household, a town, a name. The counts are Poisson, with a mean that allows for which pairs were
-sampled, so matches that blocking misses bias nothing.
+The counts are Poisson, with a mean that allows for which pairs were sampled, so matches that blocking
+misses bias nothing. docs/method.md has the equations.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sqlfs.train.gather import MATCH, NON_MATCH
-from sqlfs.train.patterns import Floats, Integers, Patterns
+from sqlfs.train.priors import PRIOR_STRENGTH, Priors
+from sqlfs.train.vectors import Flags, Floats, Integers, Vectors
 
-STRANGERS = 0
-#: Smoothing: a new class has seen this many imaginary pairs.
-IMAGINARY_PAIRS = 2.0
+#: Every mixture starts with the random non-matches. The core matches, if there are any, come next.
+RANDOM, CORE = 0, 1
+
+
+@dataclass(frozen=True)
+class PairClass:
+    #: Its number of pairs among all pairs.
+    size: float
+    is_match: bool
+    #: By state: its probability given that its field is present, and its pseudo-count.
+    probabilities: Floats
+    pseudo_counts: Floats
+    #: By field: whether the class agrees on it only as often as random non-matches do,
+    at_chance: Flags
+    #: whether it has the core's probabilities,
+    like_core: Flags
+    #: and whether all its pairs have it.
+    requires: Flags
+    #: By field: the greatest share of its pairs that may disagree.
+    most_apart: Floats
+
+    @classmethod
+    def of(
+        cls, vectors: Vectors, size: float, is_match: bool, probabilities: Floats, prior: Floats | None = None
+    ) -> "PairClass":
+        """A class with no constraints. Unless told otherwise, its prior is where it starts."""
+        none, pseudo_counts = (
+            np.zeros(len(vectors.spans), dtype=bool),
+            PRIOR_STRENGTH * (probabilities if prior is None else prior),
+        )
+        return cls(size, is_match, probabilities, pseudo_counts, none, none, none, np.ones(len(none)))
 
 
 @dataclass(frozen=True)
 class Mixture:
-    #: By class: its number of pairs among all pairs, and whether they are matches.
-    sizes: Floats
-    is_match: NDArray[np.bool_]
-    #: By class and state: its chance given that its field is present, and the imaginary pairs seen in it.
-    chances: Floats
-    imagined: Floats
-    #: By class and field: whether a class of matches shares the parameters of the first such class.
-    tied: NDArray[np.bool_]
+    classes: Sequence[PairClass]
     #: The objective after each round of the latest fit.
     history: tuple[float, ...] = ()
     converged: bool = False
 
-    def only(self, classes: Sequence[int] | NDArray[np.int64]) -> "Mixture":
-        rows = np.asarray(classes)
-        return Mixture(
-            self.sizes[rows], self.is_match[rows], self.chances[rows], self.imagined[rows], self.tied[rows]
-        )
+    def stacked(self, name: str) -> Floats:
+        return np.array([getattr(each, name) for each in self.classes])
 
-    def plus(self, size: float, is_match: bool, chances: Floats, expected: Floats) -> "Mixture":
-        return Mixture(
-            np.append(self.sizes, size),
-            np.append(self.is_match, is_match),
-            np.vstack([self.chances, chances]),
-            np.vstack([self.imagined, IMAGINARY_PAIRS * expected]),
-            np.vstack([self.tied, np.zeros_like(self.tied[0])]),
-        )
+    @property
+    def sizes(self) -> Floats:
+        return self.stacked("size")
 
-    def pooled(self, matches: bool) -> Floats:
-        """The chances among all matches, or among all non-matches."""
-        sizes = (self.sizes + 1e-300) * (self.is_match == matches)
-        return np.asarray(sizes @ self.chances / sizes.sum())
+    @property
+    def is_match(self) -> Flags:
+        return self.stacked("is_match").astype(bool)
+
+    @property
+    def probabilities(self) -> Floats:
+        return self.stacked("probabilities")
 
     @property
     def matches(self) -> float:
         return float(self.sizes[self.is_match].sum())
 
+    def presence(self, vectors: Vectors) -> Floats:
+        """As `Vectors.presence`, for each class."""
+        return np.where(self.stacked("requires")[:, vectors.field], vectors.present + 1e-30, vectors.presence)
 
-@dataclass(frozen=True)
-class Known:
-    """Parameters that EM must leave alone: by state, the chance of its level, or NaN where it is free."""
+    def joint(self, vectors: Vectors) -> Floats:
+        """By class and state: the state's probability, missing states included."""
+        return self.probabilities * self.presence(vectors)
 
-    m: Floats
-    u: Floats
+    def pooled(self, vectors: Vectors, matches: bool) -> Floats:
+        """m or u, by state: the probabilities among all matches, or among all non-matches."""
+        return vectors.normalised((self.sizes + 1e-200) * (self.is_match == matches) @ self.joint(vectors))
 
 
-def memberships(
-    mixture: Mixture, states: Integers, labels: NDArray[np.int64] | None = None
+def responsibilities(mixture: Mixture, vectors: Vectors, states: Integers | None = None) -> Floats:
+    """By class and vector, the probability of belonging to the class. The vectors are the sample's by default."""
+    logs = np.log(mixture.sizes + 1e-300), np.log(mixture.joint(vectors) + 1e-300)
+    if states is None:
+        return _e_step(*logs, vectors.indicators, _contradicted(mixture, vectors))[0]
+    return _e_step(*logs, vectors.indicators_of(states), None)[0]
+
+
+def fit(mixture: Mixture, vectors: Vectors, priors: Priors, rounds: int, tolerance: float = 1e-5) -> Mixture:
+    """Run EM until a round gains less than `tolerance` for each match seen."""
+    step, contradicted = _MStep(mixture, vectors, priors), _contradicted(mixture, vectors)
+    sizes, probabilities, is_match = mixture.sizes, mixture.probabilities, mixture.is_match
+    history: list[float] = []
+    converged = False
+    while len(history) < rounds:
+        joint = probabilities * step.presence
+        shares, intensities = _e_step(
+            np.log(sizes + 1e-300), np.log(joint + 1e-300), vectors.indicators, contradicted
+        )
+        counts = vectors.by_state(shares * vectors.seen)
+        likelihood = vectors.seen @ intensities - sizes @ _sampled_share(joint, vectors)
+        history.append(float(likelihood + (step.pseudo_counts * np.log(probabilities)).sum()))
+        matches = counts[is_match, vectors.spans[0]].sum()
+        if converged := len(history) > 2 and abs(history[-1] - history[-2]) < tolerance * max(matches, 2000):
+            break
+        sizes, probabilities = step.maximised(sizes, probabilities, counts)
+    fitted = zip(mixture.classes, sizes, probabilities, strict=True)
+    classes = [replace(each, size=float(size), probabilities=row) for each, size, row in fitted]
+    return Mixture(classes, tuple(history), bool(converged))
+
+
+def _contradicted(mixture: Mixture, vectors: Vectors) -> Flags | None:
+    """By class and vector: whether the vector's label rules the class out."""
+    ruled_out = vectors.labels == np.where(mixture.is_match, NON_MATCH, MATCH)[:, None]
+    return ruled_out if ruled_out.any() else None
+
+
+def _e_step(
+    log_sizes: Floats, log_joint: Floats, indicators: Floats, contradicted: Flags | None
 ) -> tuple[Floats, Floats]:
-    """By class and pattern, the chance of belonging to the class; and each pattern's log intensity."""
-    by_state = np.log(mixture.chances)
-    logs = np.log(mixture.sizes + 1e-300)[:, None] + sum(by_state.take(field, axis=1) for field in states.T)
-    if labels is not None and labels.min(initial=2) < 2:
-        logs[labels == np.where(mixture.is_match, NON_MATCH, MATCH)[:, None]] -= 200
+    """The responsibilities, and each vector's log intensity."""
+    logs = log_sizes[:, None] + log_joint @ indicators.T
+    if contradicted is not None:
+        logs[contradicted] -= 200
     peak = logs.max(axis=0)
     shares = np.exp(np.maximum(logs - peak, -200))
     total = shares.sum(axis=0)
     return shares / total, peak + np.log(total)
 
 
-def fit(mixture: Mixture, patterns: Patterns, known: Known, rounds: int, tolerance: float = 1e-5) -> Mixture:
-    """Run EM until a round gains less than `tolerance` for each match seen."""
-    history: list[float] = []
-    for _ in range(rounds):
-        shares, logs = memberships(mixture, patterns.states, patterns.labels)
-        counts = patterns.by_state(shares * patterns.seen)
-        imagined, labelled_logs = _side_counts(mixture, patterns)
-        history.append(float(patterns.seen @ logs) + labelled_logs - _expected_in_sample(mixture, patterns))
-        matches = counts[mixture.is_match, patterns.spans[0]].sum()
-        if len(history) > 2 and abs(history[-1] - history[-2]) < tolerance * max(matches, 2000):
-            return replace(mixture, history=tuple(history), converged=True)
-        mixture = _maximised(mixture, patterns, counts, imagined, known)
-    return replace(mixture, history=tuple(history), converged=False)
+def _sampled_share(joint: Floats, vectors: Vectors) -> Floats:
+    return vectors.exposure.probability([joint[:, span] for span in vectors.spans], vectors.exposure.sampled)
 
 
-def log_likelihood(mixture: Mixture, patterns: Patterns) -> float:
-    """Of the sampled pairs alone, without the imaginary ones that EM's objective includes."""
-    _, logs = memberships(mixture, patterns.states, patterns.labels)
-    return float(patterns.seen @ logs) - _expected_in_sample(mixture, patterns)
+class _MStep:
+    """Raises the likelihood one field at a time: each state is scaled by the pairs seen over those expected."""
 
+    def __init__(self, mixture: Mixture, vectors: Vectors, priors: Priors) -> None:
+        self._vectors, self._priors, self._is_match = vectors, priors, mixture.is_match
+        self._at_chance = mixture.stacked("at_chance").astype(bool)
+        self._like_core = mixture.stacked("like_core").astype(bool)
+        self._requires = mixture.stacked("requires").astype(bool)
+        self._most_apart = mixture.stacked("most_apart")
+        self.presence = mixture.presence(vectors)
+        self.pseudo_counts = (
+            mixture.stacked("pseudo_counts") * vectors.present * ~self._like_core[:, vectors.field]
+        )
 
-def state_chances(mixture: Mixture, patterns: Patterns) -> list[Floats]:
-    """By field, class and state: the state's chance, missing ones included."""
-    chances = mixture.chances * patterns.presence
-    return [chances[:, span] for span in patterns.spans]
+    def maximised(self, sizes: Floats, probabilities: Floats, counts: Floats) -> tuple[Floats, Floats]:
+        vectors, sizes, updated = self._vectors, sizes.copy(), probabilities.copy()
+        joint = [updated[:, span] * self.presence[:, span] for span in vectors.spans]
+        for field, exposed in enumerate(vectors.exposure.sweep(joint)):
+            span = vectors.spans[field]
+            present = vectors.present[span]
+            if not present.any():
+                continue
+            # A pair with the field missing is shared out over the states that it might have had.
+            seen = (
+                counts[:, span] + counts[:, span][:, ~present].sum(axis=1, keepdims=True) * updated[:, span]
+            )
+            due = sizes[:, None] * exposed * self.presence[:, span]
+            due += due[:, ~present].sum(axis=1, keepdims=True)
+            seen = (seen + self.pseudo_counts[:, span])[:, present]
+            due = (due + self.pseudo_counts[:, span].sum(axis=1, keepdims=True))[:, present]
+            states = span.start + np.flatnonzero(present)
+            scale, updated[:, states] = self._constrained(field, states, seen, due)
+            sizes *= scale
+            joint[field][:] = updated[:, span] * self.presence[:, span]
+        return sizes, updated
 
-
-def _expected_in_sample(mixture: Mixture, patterns: Patterns) -> float:
-    exposure = patterns.exposure
-    return float(mixture.sizes @ exposure.chance(state_chances(mixture, patterns), exposure.sampled))
-
-
-def _side_counts(mixture: Mixture, patterns: Patterns) -> tuple[Floats, float]:
-    """Counts that inform the chances but not the sizes, from smoothing and labels; and their likelihood."""
-    counts = mixture.imagined * patterns.present * ~mixture.tied[:, patterns.field]
-    if mixture.is_match.any() and patterns.labelled_matches.any():
-        counts[np.argmax(mixture.is_match)] += patterns.labelled_counts * patterns.present
-    return counts, float((counts * np.log(mixture.chances)).sum())
-
-
-def _maximised(
-    mixture: Mixture, patterns: Patterns, counts: Floats, imagined: Floats, known: Known
-) -> Mixture:
-    """Raise the likelihood one field at a time: scale each state by the pairs seen over those expected."""
-    sizes, updated, chances = mixture.sizes.copy(), mixture.chances.copy(), state_chances(mixture, patterns)
-    for place, exposed in enumerate(patterns.exposure.sweep(chances)):
-        span = patterns.spans[place]
-        present, presence = patterns.present[span], patterns.presence[span]
-        if not present.any():
-            continue
-        # A pair with the field missing is shared out over the states that it might have had.
-        seen = counts[:, span] + counts[:, span][:, ~present].sum(axis=1, keepdims=True) * updated[:, span]
-        due = sizes[:, None] * exposed * presence
-        due += due[:, ~present].sum(axis=1, keepdims=True)
-        seen = (seen + imagined[:, span])[:, present]
-        due = (due + imagined[:, span].sum(axis=1, keepdims=True))[:, present]
-        together = mixture.is_match & (mixture.tied[:, place] | (np.cumsum(mixture.is_match) == 1))
-        seen[together], due[together] = seen[together].sum(axis=0), due[together].sum(axis=0)
-        rates = np.maximum(seen / due, 1e-30)
-        scale = rates.sum(axis=1)
-        rates /= scale[:, None]
+    def _constrained(self, field: int, states: Integers, seen: Floats, due: Floats) -> tuple[Floats, Floats]:
+        """The factor on each class's size, and its probabilities."""
+        priors, like_core = self._priors, self._like_core[:, field]
+        tied = (like_core | (np.arange(len(seen)) == CORE)) & self._is_match | priors.is_ignored[field]
+        seen[tied], due[tied] = seen[tied].sum(axis=0), due[tied].sum(axis=0)
+        rates = np.maximum(seen / np.maximum(due, 1e-300), 1e-30)
+        agrees, held = priors.agrees[states], self._at_chance[:, field]
+        if agrees.any() and not agrees.all():
+            apart, chance = rates[:, ~agrees].sum(axis=1, keepdims=True), priors.chance[states]
+            rates[np.ix_(held, agrees)] = apart[held] * chance[agrees] / chance[~agrees].sum()
+            # Two suffixes agree by chance half the time, but the pairs of a class that is made of them do not.
+            rates[np.ix_(self._requires[:, field], agrees)] *= 1e-3
+            most = self._most_apart[np.where(like_core, CORE, np.arange(len(tied))), field, None]
+            allowed = rates[:, agrees].sum(axis=1, keepdims=True) * most / np.maximum(1 - most, 1e-30)
+            rates[:, ~agrees] *= np.minimum(allowed / apart, 1)
+        rates /= rates.sum(axis=1, keepdims=True)
+        # Classes that are not yet known to be matches follow the core, and have no say in it.
+        if (following := like_core & ~tied).any():
+            rates[following] = rates[CORE]
         for rows, fixed in (
-            (mixture.is_match, known.m[span]),
-            (np.arange(len(sizes)) == STRANGERS, known.u[span]),
+            (self._is_match, priors.fixed_m),
+            (np.arange(len(rates)) == RANDOM, priors.fixed_u),
         ):
-            if not np.isnan(fixed[present]).all():
-                rates[rows] = _pinned(rates[rows], fixed[present], patterns.level[span][present])
-        sizes *= scale
-        updated[:, span.start + np.flatnonzero(present)] = rates
-        chances[place][:] = updated[:, span] * presence
-    return replace(mixture, sizes=sizes, chances=updated)
+            if not np.isnan(fixed[states]).all():
+                rates[rows] = _pinned(rates[rows], fixed[states], self._vectors.level[states])
+        return seen.sum(axis=1) / np.maximum((due * rates).sum(axis=1), 1e-300), rates
 
 
-def _pinned(rates: Floats, fixed: Floats, level: NDArray[np.int64]) -> Floats:
-    """Give fixed levels their chances, and share out what is left over the rest."""
+def _pinned(rates: Floats, fixed: Floats, level: Integers) -> Floats:
+    """Give fixed levels their probabilities, and share out what is left over the rest."""
     free = np.isnan(fixed)
     pinned = rates * fixed / (rates @ (level[:, None] == level))
     left = np.maximum(1 - pinned[:, ~free].sum(axis=1, keepdims=True), 1e-9)

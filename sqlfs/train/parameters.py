@@ -6,24 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlfs.parts.comparison import Comparison
-from sqlfs.parts.spec import Spec
-from sqlfs.train.mixture import Known, Mixture, memberships, state_chances
-from sqlfs.train.patterns import Floats, Patterns
+from sqlfs.train.mixture import Mixture, responsibilities
+from sqlfs.train.priors import IGNORED_ROLES
+from sqlfs.train.vectors import Floats, Vectors
 
 # Enough digits for any decision, and few enough that every engine and machine writes the same model.
 _DIGITS = 6
-
-
-def known_parameters(model: Spec, patterns: Patterns) -> Known:
-    def fixed(name: str) -> Floats:
-        values = np.full(len(patterns.level), np.nan)
-        for field, comparison in enumerate(model.comparisons):
-            for number, level in enumerate(comparison.levels):
-                if level.is_fixed(name):
-                    values[(patterns.field == field) & (patterns.level == number)] = getattr(level, name)
-        return values
-
-    return Known(fixed("m"), fixed("u"))
 
 
 def rounded(value: float) -> float:
@@ -33,50 +21,53 @@ def rounded(value: float) -> float:
 @dataclass(frozen=True)
 class Estimates:
     mixture: Mixture
-    patterns: Patterns
+    vectors: Vectors
     #: By state: the matches and the non-matches that were seen in it.
     matches_seen: Floats
     others_seen: Floats
-    #: By pattern: the chance that such a pair is a match.
+    #: By vector: the probability that such a pair is a match.
     matching: Floats
 
     @classmethod
-    def of(cls, mixture: Mixture, patterns: Patterns) -> "Estimates":
-        shares, _ = memberships(mixture, patterns.states, patterns.labels)
+    def of(cls, mixture: Mixture, vectors: Vectors) -> "Estimates":
+        shares = responsibilities(mixture, vectors)
         matching = shares[mixture.is_match].sum(axis=0)
-        labelled = patterns.labelled_counts
-        matches = np.maximum(patterns.by_state(matching * patterns.seen), labelled)
-        return cls(mixture, patterns, matches, patterns.by_state((1 - matching) * patterns.seen), matching)
+        labelled = vectors.labelled_counts
+        matches = np.maximum(vectors.by_state(matching * vectors.seen), labelled)
+        return cls(mixture, vectors, matches, vectors.by_state((1 - matching) * vectors.seen), matching)
 
     @property
     def blocking_recall(self) -> float:
-        mixture, exposure = self.mixture, self.patterns.exposure
-        found = exposure.chance(state_chances(mixture, self.patterns), exposure.blocked)
+        mixture, exposure = self.mixture, self.vectors.exposure
+        found = exposure.probability(
+            [mixture.joint(self.vectors)[:, span] for span in self.vectors.spans], exposure.blocked
+        )
         return min(float(found @ (mixture.sizes * mixture.is_match)) / max(mixture.matches, 1e-300), 1.0)
 
     @property
     def best_f1(self) -> float:
         """The expected F1 of the candidates down to the best place to stop, counting what blocking misses."""
-        patterns, order = self.patterns, np.argsort(-self.matching, kind="stable")
-        pairs = (patterns.seen / patterns.share * patterns.blocked)[order]
+        vectors, order = self.vectors, np.argsort(-self.matching, kind="stable")
+        pairs = (vectors.seen / vectors.share * vectors.blocked)[order]
         right, found = np.cumsum(pairs * self.matching[order]), np.cumsum(pairs)
         return min(float((2 * right / (found + self.mixture.matches + 1e-9)).max()), 1.0)
 
     def trained(self, field: int, comparison: Comparison, agreeing: int | None) -> Comparison:
         """`agreeing` is the exact number of pairs at the top level, if it is known."""
-        by_level = self.patterns.by_level
-        m, u = (by_level(self.mixture.pooled(side), field) for side in (True, False))
+        by_level = self.vectors.by_level
+        m, u = (by_level(self.mixture.pooled(self.vectors, side), field) for side in (True, False))
         matches, others = by_level(self.matches_seen, field), by_level(self.others_seen, field)
         if agreeing:
             u = self._with_exact_top(u, m[0], agreeing, field)
         m, u = _filled(m, u, occurs=matches + others > 0, matches=matches.sum())
-        m = _sensible(m, u, unseen=matches < 1)
+        m = u if comparison.role in IGNORED_ROLES else _sensible(m, u, unseen=matches < 1)
         m, u = (_beside_fixed(values, comparison, name) for values, name in ((m, "m"), (u, "u")))
         levels = [
             replace(
                 level,
                 m=level.m if level.is_fixed("m") else rounded(m[number]),
                 u=level.u if level.is_fixed("u") else rounded(u[number]),
+                term_frequency=None if comparison.role in IGNORED_ROLES else level.term_frequency,
                 observed=round(float(matches[number])),
             )
             for number, level in enumerate(comparison.levels)
@@ -85,8 +76,8 @@ class Estimates:
 
     def _with_exact_top(self, u: Floats, m: float, agreeing: int, field: int) -> Floats:
         """Take the matches' share out of the exact count, unless too little would be left to trust."""
-        span = self.patterns.spans[field]
-        presence = float(self.patterns.presence[span][self.patterns.present[span]].max(initial=0))
+        span = self.vectors.spans[field]
+        presence = float(self.vectors.presence[span][self.vectors.present[span]].max(initial=0))
         matches = self.mixture.matches * presence
         others = self.mixture.sizes.sum() * presence - matches
         exact = (agreeing - m * matches) / max(others, 1)
@@ -96,7 +87,7 @@ class Estimates:
 
 
 def _filled(m: Floats, u: Floats, occurs: NDArray[np.bool_], matches: float) -> tuple[Floats, Floats]:
-    """Give a level that never occurred a small chance, and a weight between those of its neighbours."""
+    """Give a level that never occurred a small probability, and a weight between those of its neighbours."""
     if occurs.sum() < 2:
         # Pairs that all look alike say nothing either way.
         even = np.where(occurs, 1.0, 1e-6) if occurs.any() else np.ones(len(m))

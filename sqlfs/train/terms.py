@@ -15,8 +15,8 @@ import numpy as np
 
 from sqlfs.parts.comparison import Comparison
 from sqlfs.parts.dependence import Dependence
-from sqlfs.train.mixture import Mixture, memberships
-from sqlfs.train.patterns import Floats, Patterns
+from sqlfs.train.mixture import Mixture, responsibilities
+from sqlfs.train.vectors import Floats, Vectors
 
 #: The positions of a term's comparisons. Its table has an axis for each, with "missing" last.
 Family = tuple[int, ...]
@@ -34,32 +34,35 @@ _LN2 = math.log(2)
 
 
 def dependence_terms(
-    mixture: Mixture, patterns: Patterns, comparisons: Sequence[Comparison]
+    mixture: Mixture, vectors: Vectors, comparisons: Sequence[Comparison]
 ) -> list[Dependence]:
     if not mixture.matches:
         return []
-    search = _Search(mixture, patterns, comparisons)
+    search = _Search(mixture, vectors, comparisons)
     terms = (search.term(family, table) for family, table in search.adjusted(search.network()).items())
     return [term for term in terms if term is not None]
 
 
 class _Search:
-    def __init__(self, mixture: Mixture, patterns: Patterns, comparisons: Sequence[Comparison]) -> None:
-        self.mixture, self.patterns, self.comparisons = mixture, patterns, comparisons
+    def __init__(self, mixture: Mixture, vectors: Vectors, comparisons: Sequence[Comparison]) -> None:
+        self.mixture, self.vectors, self.comparisons = mixture, vectors, comparisons
         self.fields = range(len(comparisons))
         self.sizes = np.maximum(mixture.sizes, 1e-9)
         self.prior = math.log2(self.sizes[mixture.is_match].sum() / self.sizes[~mixture.is_match].sum())
-        # A last column of ones stands for "missing", so that level -1 indexes it.
-        ones = np.ones((len(self.sizes), 1))
-        self.chances = [np.hstack([patterns.by_level(mixture.chances, f) + 1e-30, ones]) for f in self.fields]
+        # A last column stands for "missing", so that level -1 indexes it.
+        joint = mixture.joint(vectors)
+        missing = vectors.field_sums(joint * ~vectors.present)
+        self.probabilities = [
+            np.column_stack([vectors.by_level(joint, f), missing[:, f]]) + 1e-30 for f in self.fields
+        ]
         self.weights = cache(self._weights)
-        self.levels = patterns.level[patterns.states].T.copy()
+        self.levels = vectors.level[vectors.states].T.copy()
         # A pair that blocking misses is scored only by clustering, so it counts as seen, not as scaled up.
-        self.pairs = patterns.seen / np.where(patterns.blocked, patterns.share, 1)
-        shares, _ = memberships(mixture, patterns.states, patterns.labels)
+        self.pairs = vectors.seen / np.where(vectors.blocked, vectors.share, 1)
+        shares = responsibilities(mixture, vectors)
         self.matches = self.pairs * shares[mixture.is_match].sum(axis=0)
         # One sampled pair can stand for many, and no term should rest on a handful.
-        self.least_gain = max(_LEAST_GAIN, 5 / max(self.matches @ patterns.share, 1)) * float(
+        self.least_gain = max(_LEAST_GAIN, 5 / max(self.matches @ vectors.share, 1)) * float(
             self.matches.sum()
         )
 
@@ -67,7 +70,7 @@ class _Search:
         """log2(m / u) of each combination of these comparisons' levels."""
         joint = self.sizes
         for field in family:
-            joint = np.einsum("k...,kl->k...l", joint, self.chances[field])
+            joint = np.einsum("k...,kl->k...l", joint, self.probabilities[field])
         is_match = self.mixture.is_match
         return np.asarray(np.log2(joint[is_match].sum(axis=0) / joint[~is_match].sum(axis=0)) - self.prior)
 
@@ -93,7 +96,8 @@ class _Search:
         families: dict[int, Family] = {field: (field,) for field in self.fields}
         score = self.prior + np.sum([self.at((f,), self.weights((f,))) for f in self.fields], axis=0)
         logs = (
-            sum(np.log(self.chances[f][:, self.levels[f]]) for f in self.fields) + np.log(self.sizes)[:, None]
+            sum(np.log(self.probabilities[f][:, self.levels[f]]) for f in self.fields)
+            + np.log(self.sizes)[:, None]
         )
         shares = np.exp(logs - logs.max(axis=0))
         matches = self.pairs * shares[self.mixture.is_match].sum(axis=0) / shares.sum(axis=0)
@@ -113,20 +117,21 @@ class _Search:
             score, families[options[best][-1]] = scores[best], options[best]
 
     def shape(self, family: Family) -> tuple[int, ...]:
-        return tuple(self.chances[field].shape[1] for field in family)
+        return tuple(self.probabilities[field].shape[1] for field in family)
 
     def is_small(self, family: Family) -> bool:
         return len(family) <= _MOST_PARENTS + 1 and math.prod(self.shape(family)) <= _MOST_CELLS
 
     def adjusted(self, tables: dict[Family, Floats]) -> dict[Family, Floats]:
         """Take a Newton step on the cells of the term, old or new, that gains the most, until none gains."""
-        mean, spread = self.patterns.rarity.T
+        mean, spread = self.vectors.rarity.T
         score = self.prior + mean + _POINTS * spread
         score += sum(self.at((f,), _weights_before_rarity(self.comparisons[f])) for f in self.fields)
         score += sum(self.at(family, table) for family, table in tables.items())
         fresh = [
             pair for pair in combinations(self.fields, 2) if not any({*pair} <= {*old} for old in tables)
         ]
+        fresh += [(field,) for field in self.fields if not any(field in old for old in tables)]
         step = cache(self._stepper)
         for _ in range(_MOST_ADJUSTMENTS if fresh or tables else 0):
             probability = 1 / (1 + np.exp2(-score.clip(-500, 500)))
@@ -149,7 +154,7 @@ class _Search:
         def by_cell(values: Floats) -> Floats:
             return np.bincount(cell, values, math.prod(shape)).astype(float)
 
-        stiffness = _STIFFNESS * (by_cell(self.pairs) + 1) / (by_cell(self.patterns.seen) + 1)
+        stiffness = _STIFFNESS * (by_cell(self.pairs) + 1) / (by_cell(self.vectors.seen) + 1)
 
         def step(slope: Floats, curve: Floats) -> tuple[float, Floats]:
             slopes = by_cell(slope)
@@ -161,7 +166,9 @@ class _Search:
     def term(self, family: Family, table: Floats) -> Dependence | None:
         cells = {}
         for place in np.argwhere(np.abs(table) >= _LEAST_WEIGHT):
-            if all(self.chances[f][:, level].max() > 1e-20 for f, level in zip(family, place, strict=True)):
+            if all(
+                self.probabilities[f][:, level].max() > 1e-20 for f, level in zip(family, place, strict=True)
+            ):
                 levels = (-1 if n == size - 1 else int(n) for n, size in zip(place, table.shape, strict=True))
                 cells[tuple(levels)] = round(float(table[tuple(place)]), 2)
         names = [self.comparisons[field].name for field in family]

@@ -1,22 +1,30 @@
 """Training, step by step."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from sqlfs.errors import TrainingError
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
-from sqlfs.train.classes import find_classes, typical_matches
+from sqlfs.train.adjustment import Regression, adjusted
+from sqlfs.train.competition import Competition, compete
+from sqlfs.train.doubts import doubts
 from sqlfs.train.fields import fields_of
 from sqlfs.train.findings import diagnose
 from sqlfs.train.gather import CANDIDATE_PAIRS, agreeing_pairs, sample_pairs
+from sqlfs.train.hypotheses import Hypothesis, hypotheses
 from sqlfs.train.labels import entity_label, labelled_counts
-from sqlfs.train.mixture import Known
-from sqlfs.train.parameters import Estimates, known_parameters, rounded
-from sqlfs.train.patterns import Patterns, tabulate
+from sqlfs.train.mixture import Mixture
+from sqlfs.train.options import TrainOptions
+from sqlfs.train.parameters import Estimates, rounded
+from sqlfs.train.priors import Priors
+from sqlfs.train.scored import ScoredPairs
+from sqlfs.train.starts import typical_mixture
 from sqlfs.train.terms import dependence_terms
+from sqlfs.train.vectors import Vectors, tabulate
 
 ModelT = TypeVar("ModelT", bound=Spec)
 
@@ -26,68 +34,121 @@ _NO_MATCHES = 1e-3
 _AMPLY_SEEN = 10_000
 # On this many matches, an m is known within about 0.02.
 _ENOUGH_MATCHES = 2000
+# Before the competition, each class of look-alikes is this much a class of matches, so that it can win.
+_BENEFIT_OF_DOUBT = 0.03
+# The weight that a mixture's own probabilities keep in the competition, if the counts decided them.
+_TRUST = 0.1
 
 
 def train(
-    prepared: Prepared,
-    model: ModelT,
-    *,
-    labels: Any = None,
-    entity: str | None = None,
-    em: bool = True,
-    independent: bool = False,
+    prepared: Prepared, model: ModelT, options: TrainOptions, duplicate_free: Mapping[int, bool]
 ) -> ModelT:
-    """The model with its parameters estimated. The prepared table must carry the `entity` column."""
-    if prepared.plan.possible_pairs == 0:
+    """The model with its parameters estimated. The prepared table must carry the `entity` column.
+
+    `duplicate_free` holds what the user has said of some inputs, by their positions.
+    """
+    plan = prepared.plan
+    if plan.possible_pairs == 0:
         raise TrainingError("There are no pairs of records to learn from. Check that the inputs have rows.")
-    fields = fields_of(prepared.plan, model)
     with prepared.engine.scratch(), prepared.engine.working("Training"):
-        labelled = labelled_counts(prepared, fields, labels, entity)
-        # Where matches are rare among the candidates, a first sample holds too few of them.
-        for candidates in (CANDIDATE_PAIRS, 10 * CANDIDATE_PAIRS):
-            sample = sample_pairs(prepared, fields, entity_label(prepared, entity), candidates)
-            patterns = tabulate(fields, sample, labelled)
-            _refuse_hopeless(model, patterns, em)
-            known = known_parameters(model, patterns)
-            known = known if em else _as_labelled(known, patterns)
-            mixture = find_classes(patterns, known, len(model.comparisons), independent)
-            estimates = Estimates.of(mixture, patterns)
-            seen = estimates.matches_seen[patterns.spans[0]].sum()
-            if min(sample.shares[:-1]) == 1 or seen > min(_ENOUGH_MATCHES, 0.7 * mixture.matches):
-                break
-        comparisons = [
-            estimates.trained(field, comparison, _exact_top(prepared, estimates, field))
-            for field, comparison in enumerate(model.comparisons)
-        ]
-    trained = replace(
+        vectors, priors, found = _fitted_mixtures(prepared, model, options)
+        mixture, competition = found[0].mixture, None
+        trained = _parameters(prepared, model, mixture, vectors, options)
+        may_compete = len(duplicate_free) < len(plan.sources) or any(duplicate_free.values())
+        if plan.mode == "link" and may_compete and options.em and not options.independent:
+            if priors.is_identified or options.entity is not None:
+                start = found[0].with_doubts(_BENEFIT_OF_DOUBT)
+            else:
+                start = typical_mixture(vectors, priors, min(source.rows for source in plan.sources) / 2)
+            rival = _parameters(prepared, model, start, vectors, options)
+            rival, competition = _with_competition(
+                prepared, rival, duplicate_free, _TRUST * priors.is_identified
+            )
+            if competition is not None and (competition.duplicate_free or not priors.is_identified):
+                trained = rival
+    free = (
+        competition.duplicate_free if competition else [n for n, is_free in duplicate_free.items() if is_free]
+    )
+    trained = replace(trained, duplicate_free=free)
+    reasons = list(doubts(found, vectors, priors, competition))
+    return replace(
+        trained, diagnostics=diagnose(trained, plan, Estimates.of(mixture, vectors), competition, reasons)
+    )
+
+
+def _fitted_mixtures(
+    prepared: Prepared, model: Spec, options: TrainOptions
+) -> tuple[Vectors, Priors, list[Hypothesis]]:
+    fields = fields_of(prepared.plan, model)
+    labelled = labelled_counts(prepared, fields, options.labels, options.entity)
+    # Where matches are rare among the candidates, a first sample holds too few of them.
+    for candidates in (CANDIDATE_PAIRS, 10 * CANDIDATE_PAIRS):
+        sample = sample_pairs(prepared, fields, entity_label(prepared, options.entity), candidates)
+        vectors = tabulate(fields, sample, labelled)
+        _refuse_hopeless(model, vectors, options.em)
+        priors = Priors.of(model, vectors, prepared.plan.rows)
+        found = hypotheses(
+            vectors, priors if options.em else _as_labelled(priors, vectors), options.independent
+        )
+        seen = Estimates.of(found[0].mixture, vectors).matches_seen[vectors.spans[0]].sum()
+        if min(sample.shares[:-1]) == 1 or seen > min(_ENOUGH_MATCHES, 0.7 * found[0].mixture.matches):
+            break
+    return vectors, priors, found
+
+
+def _parameters(
+    prepared: Prepared, model: ModelT, mixture: Mixture, vectors: Vectors, options: TrainOptions
+) -> ModelT:
+    estimates = Estimates.of(mixture, vectors)
+    comparisons = [
+        estimates.trained(field, comparison, _exact_top(prepared, estimates, field))
+        for field, comparison in enumerate(model.comparisons)
+    ]
+    return replace(
         model,
         comparisons=comparisons,
-        prior=rounded(min(max(mixture.matches, _NO_MATCHES) / prepared.plan.possible_pairs, 0.999)),
+        prior=_prior(mixture.matches, prepared),
         mode=prepared.plan.mode,
-        dependence=[] if independent else dependence_terms(mixture, patterns, comparisons),
+        dependence=[] if options.independent else dependence_terms(mixture, vectors, comparisons),
     )
-    return replace(trained, diagnostics=diagnose(trained, estimates))
+
+
+def _prior(matches: float, prepared: Prepared) -> float:
+    return rounded(min(max(matches, _NO_MATCHES) / prepared.plan.possible_pairs, 0.999))
+
+
+def _with_competition(
+    prepared: Prepared, model: ModelT, stated: Mapping[int, bool], trust: float
+) -> tuple[ModelT, Competition | None]:
+    pairs = ScoredPairs.of(prepared, model)
+    if not len(pairs):
+        return model, None
+    regression = Regression(model, pairs.levels, pairs.weights)
+    competition = compete(pairs, regression, [source.rows for source in prepared.plan.sources], stated, trust)
+    return adjusted(
+        model, regression, pairs, competition.matches, _prior(competition.found, prepared)
+    ), competition
 
 
 def _exact_top(prepared: Prepared, estimates: Estimates, field: int) -> int | None:
     """The number of pairs at a comparison's top level, if counting them would improve on the sample."""
-    patterns = estimates.patterns
-    if patterns.share.min() == 1 or patterns.by_level(estimates.others_seen, field)[0] >= _AMPLY_SEEN:
+    vectors = estimates.vectors
+    if vectors.share.min() == 1 or vectors.by_level(estimates.others_seen, field)[0] >= _AMPLY_SEEN:
         return None
     return agreeing_pairs(prepared, prepared.plan.ladders[field])
 
 
-def _refuse_hopeless(model: Spec, patterns: Patterns, em: bool) -> None:
-    if patterns.labelled_matches.any():
+def _refuse_hopeless(model: Spec, vectors: Vectors, em: bool) -> None:
+    if vectors.labelled_matches.any():
         return
     if not em:
         raise TrainingError("Without EM, m comes from labelled matches alone, and there are none. Add some.")
     rules = "; ".join(rule[:100] for rule in model.blocking)
-    if not patterns.blocked.any():
+    if not vectors.blocked.any():
         raise TrainingError(
             f"The blocking rules find no pairs to learn from: {rules}. Loosen them, or add one."
         )
-    levels = patterns.level[patterns.states[patterns.blocked, 0]]
+    levels = vectors.level[vectors.states[vectors.blocked, 0]]
     if len(model.comparisons) == 1 and model.blocking and len(np.unique(levels)) == 1:
         raise TrainingError(
             f"Nothing is left to estimate from: blocking on {rules} settles {model.comparisons[0].name!r}, "
@@ -95,8 +156,7 @@ def _refuse_hopeless(model: Spec, patterns: Patterns, em: bool) -> None:
         )
 
 
-def _as_labelled(known: Known, patterns: Patterns) -> Known:
+def _as_labelled(priors: Priors, vectors: Vectors) -> Priors:
     """Fix m at what the labelled matches show, so that only u and the prior are left to estimate."""
-    counts = patterns.labelled_counts
-    shown = patterns.level_totals(patterns.normalised(counts + typical_matches(patterns)))
-    return replace(known, m=np.where(np.isnan(known.m), shown, known.m))
+    shown = vectors.level_totals(vectors.normalised(vectors.labelled_counts + priors.typical))
+    return replace(priors, fixed_m=np.where(np.isnan(priors.fixed_m), shown, priors.fixed_m))

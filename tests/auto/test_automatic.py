@@ -6,12 +6,12 @@ from datetime import date, timedelta
 import pyarrow as pa
 import pytest
 from invented import clustered, f1, frame, noisy, pairs_of, people, true_pairs, typo, word
+from sqlfs.auto.wishes import Wishes
 from support import run
 
 import sqlfs
 from sqlfs import InputError, Linker, Model, TrainingError, compare
 from sqlfs.auto.attributes import select_attributes
-from sqlfs.auto.wishes import Wishes
 from sqlfs.engines import connect
 from sqlfs.prepare import Inputs
 

@@ -3,13 +3,13 @@
 from itertools import product
 
 import numpy as np
+from sqlfs.train.judging import judged
+from sqlfs.train.patterns import tabulate
 
 from sqlfs.compiler.plan import Ladder, Step
 from sqlfs.train.fields import Field
 from sqlfs.train.gather import UNLABELLED, Counts, Sample
-from sqlfs.train.judging import judged
 from sqlfs.train.mixture import Mixture
-from sqlfs.train.patterns import tabulate
 
 #: The chance that strangers agree. Among many records, the two columns of an address tell the most.
 BY_CHANCE = {"first": 1e-3, "last": 1e-3, "born": 1e-4, "job": 1e-2, "street": 1e-6, "postcode": 1e-6}

@@ -1,0 +1,107 @@
+"""Give each attribute, or each comparison of a user's model, its role."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sqlfs.auto.attributes import Attribute
+from sqlfs.auto.headers import meaning_of
+from sqlfs.compiler.source import fold
+from sqlfs.parts.roles import Role
+
+_MEANINGS: dict[Role, tuple[str, ...]] = {
+    "identifier": ("identifier",),
+    "identifying": (
+        "given name",
+        "full name",
+        "suffix",
+        "birth date",
+        "birth year",
+        "birth month",
+        "birth day",
+    ),
+    "family": ("surname",),
+    "shared": ("email", "phone", "group"),
+    "address": ("address", "house number", "unit", "town", "region", "postcode", "latitude", "longitude"),
+    "trait": ("age", "birth place", "middle name", "sex"),
+    "bookkeeping": ("bookkeeping",),
+}
+_KINDS: dict[Role, tuple[str, ...]] = {
+    "identifying": ("given_name", "full_name", "suffix"),
+    "family": ("surname",),
+    "shared": ("email", "phone"),
+    "address": ("address", "unit", "postcode", "latitude", "longitude"),
+    "trait": ("middle_name", "category", "year", "integer", "number", "date", "time"),
+}
+_PEOPLE = ("given_name", "surname", "full_name")
+# What is called an id but has less variety than this numbers a group, such as a shop or a ward.
+_VARIETY_OF_IDENTIFIERS = 0.25
+# A text that most records lack is a remark, not their name.
+_FILLED_IF_NAME = 0.7
+
+
+def role_by_name(header: str) -> Role | None:
+    return _listing(_MEANINGS, meaning_of(header))
+
+
+def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> list[Attribute]:
+    if any(each.meaning in ("sex", "birth date", "age") or each.kind == "email" for each in attributes):
+        attributes = list(map(_as_person_if_name, attributes))
+    are_people = any(each.kind in _PEOPLE for each in attributes)
+    attributes = [each if are_people else _as_title_if_name(each, attributes) for each in attributes]
+    # Where no date is called a birth date, a person's widest one is taken for it.
+    dates = [
+        each
+        for each in attributes
+        if each.kind == "date" and are_people and not each.is_event and each.meaning in (None, "birth date")
+    ]
+    born = max(dates, key=lambda each: (each.meaning is not None, each.typical.days), default=None)
+    roles = ["identifying" if each is born else _role(each, are_people) for each in attributes]
+    if "identifying" not in roles and not are_people:
+        roles = [
+            role or ("identifying" if each.kind == "text" else None)
+            for each, role in zip(attributes, roles, strict=True)
+        ]
+    # With nothing that identifies, what looks like bookkeeping may be all there is, as in a log of events.
+    if not {"identifying", "identifier"} & set(roles):
+        roles = [None if role == "bookkeeping" else role for role in roles]
+    given = {fold(name): role for name, role in stated.items()}
+
+    def stated_for(attribute: Attribute) -> Role | None:
+        names = (attribute.name, *(column.name for column in attribute.columns))
+        return next((given[fold(name)] for name in names if fold(name) in given), None)
+
+    return [
+        replace(each, role=stated_for(each) or role) for each, role in zip(attributes, roles, strict=True)
+    ]
+
+
+def _listing(table: Mapping[Role, tuple[str, ...]], entry: str | None) -> Role | None:
+    return next((role for role, entries in table.items() if entry in entries), None)
+
+
+def _as_person_if_name(attribute: Attribute) -> Attribute:
+    """Beside what people have, a `name` of two or three words with some known given names is a person's."""
+    column = attribute.typical
+    is_name = attribute.meaning == "name" and attribute.kind in ("title", "phrase") and column.words < 3.5
+    return replace(attribute, kind="full_name") if is_name and column.named > 0.1 else attribute
+
+
+def _as_title_if_name(attribute: Attribute, attributes: Sequence[Attribute]) -> Attribute:
+    """A few words are the name of a thing if they are called so, or if the record has nothing else."""
+    is_name = (
+        len(attributes) == 1
+        or attribute.meaning == "name"
+        and attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
+    )
+    return replace(attribute, kind="title") if is_name and attribute.kind in ("name", "phrase") else attribute
+
+
+def _role(attribute: Attribute, are_people: bool) -> Role | None:
+    kind, meaning = attribute.kind, attribute.meaning
+    if meaning == "identifier":
+        return "identifier" if attribute.typical.variety > _VARIETY_OF_IDENTIFIERS else "trait"
+    if role := _listing(_MEANINGS, meaning) or _listing(_KINDS, kind):
+        return role
+    if kind in ("company", "title") and (meaning or max(attribute.filled) > _FILLED_IF_NAME):
+        return "shared" if are_people else "identifying"
+    return None

@@ -1,0 +1,129 @@
+"""What a job gives back."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from typing import Any, Self
+
+from sqlfs.cluster import output, quality
+from sqlfs.cluster.doubt import Example, doubtful_pair
+from sqlfs.cluster.golden import golden_query
+from sqlfs.cluster.stage import Clustering
+from sqlfs.cluster.summary import facts, summary
+from sqlfs.errors import InputError
+from sqlfs.evaluation.figures import Evaluation
+from sqlfs.evaluation.measured import evaluate_outcome
+from sqlfs.evaluation.outcome import Outcome
+from sqlfs.explain.explanation import Explanation
+from sqlfs.explain.originals import Originals
+from sqlfs.explain.pairs import explain_ids
+from sqlfs.linker import Linker
+from sqlfs.model import Model
+
+
+class Result:
+    """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
+
+    def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: Any = None) -> None:
+        self.model = model
+        #: The labelled pairs behind it, if any, as a table that `labels=` takes.
+        self.labels = labels
+        self._linker, self._clustering, self._engine = linker, clustering, linker._engine
+        for table in clustering.tables:
+            self._engine.keep(table)
+        self._table = self._engine.keep(self._engine.store(output.clusters_query(clustering), "clusters"))
+        #: Every input row once, with its `cluster_id`.
+        self.clusters = self._engine.view(self._table)
+        self._order = output.Layout.of(clustering.problem.prepared.plan.sources).order
+
+    @cached_property
+    def pairs(self) -> Any:
+        """The pairs that reach the threshold. Their probabilities reflect any competition for a partner."""
+        return self._engine.result(output.pairs_query(self._open), "pairs")
+
+    @cached_property
+    def membership(self) -> Any:
+        """Each record's `id` and `cluster_id`, and the `confidence` that it belongs there."""
+        return self._engine.result(quality.membership_query(self._open, self._confidence), "membership")
+
+    @cached_property
+    def statistics(self) -> Any:
+        """Each cluster's `size`, `density`, `weakest_link` and least `confidence`."""
+        return self._engine.result(quality.statistics_query(self._open, self._confidence), "statistics")
+
+    @cached_property
+    def estimate(self) -> quality.Estimate:
+        """Counts of records and entities, and the precision and recall that the model expects."""
+        return quality.estimate(self._open, self._confidence)
+
+    @property
+    def summary(self) -> str:
+        """What was chosen, what was found, and what needs attention, in a few plain lines."""
+        return summary(self._clustering.problem, self.estimate, self.example)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The summary for a program to read, as `--summary` writes it."""
+        return facts(self._clustering.problem, self.estimate, self.example)
+
+    @cached_property
+    def example(self) -> Example | None:
+        """If the result is unsure, a pair of records on which the question turns."""
+        if self.estimate.confident:
+            return None
+        with self._engine.scratch():
+            return doubtful_pair(self._open)
+
+    def golden(self, keep: Mapping[str, str] | None = None, default: str = "commonest") -> Any:
+        """One record for each cluster. `keep` gives some columns a rule other than the `default`.
+
+        A rule is "commonest", "longest", "latest:COLUMN" or "source:NAME,NAME".
+        """
+        sources = self._open.problem.prepared.plan.sources
+        return self._engine.result(
+            golden_query(self._engine, self._table, sources, keep or {}, default), "golden"
+        )
+
+    def explain(self, left: Any, right: Any) -> Explanation:
+        """Why two records have their score, as `Linker.explain`, and whether they share a cluster."""
+        if isinstance(left, Mapping) or isinstance(right, Mapping):
+            return self._linker.explain(self.model, left, right)
+        with self._engine.scratch():
+            return explain_ids(self._originals, self.model, left, right, self._open)
+
+    def evaluate(self, truth: Any = None) -> Evaluation:
+        """Accuracy against the `truth`, as `sqlfs.evaluate` takes it. With none, the model's estimates."""
+        return evaluate_outcome(self._outcome, truth)
+
+    def report(self, path: str | PathLike[str], *, truth: Any = None, records: bool = True) -> None:
+        """Write one HTML file that needs no network. With `records=False`, it shows no ids or values."""
+        from sqlfs.report.page import write_report
+
+        write_report(self._outcome, path, truth, records)
+
+    @property
+    def _originals(self) -> Originals:
+        return Originals.in_clusters(self._open.problem.prepared, self._table)
+
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome(self._open, self._originals, self._confidence, self.estimate)
+
+    @cached_property
+    def _confidence(self) -> str:
+        return self._engine.keep(quality.store_confidence(self._open))
+
+    @property
+    def _open(self) -> Clustering:
+        if self._linker._closed:
+            raise InputError("This result is closed. Read its tables before closing it.")
+        return self._clustering
+
+    def close(self) -> None:
+        self._linker.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

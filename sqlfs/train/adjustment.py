@@ -1,0 +1,113 @@
+"""Adjust a trained model's weights by logistic regression, towards what else is known of some pairs.
+
+The model's weight is the offset, and each level has a coefficient. Their prior is a random walk from each
+comparison's last level to its top, so neighbouring levels move together.
+"""
+
+import math
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from sqlfs.parts.comparison import MISSING, Comparison
+from sqlfs.parts.dependence import Dependence
+from sqlfs.parts.spec import Spec
+from sqlfs.train.parameters import rounded
+from sqlfs.train.scored import ScoredPairs
+from sqlfs.train.vectors import Floats, Integers
+from sqlfs.weights import probability_to_weight
+
+ModelT = TypeVar("ModelT", bound=Spec)
+
+_LN2 = math.log(2)
+# The prior's standard deviations, in bits: of the intercept, and of the step from one level to the next.
+_INTERCEPT_SPREAD, _STEP_SPREAD = 3.0, 1.0
+# Adjustments of fewer bits than this are left out.
+_LEAST_WEIGHT = 0.1
+# The earlier m is worth this many pairs beside the new counts.
+_EARLIER_PAIRS = 5.0
+
+
+class Regression:
+    def __init__(self, model: Spec, levels: Integers, offsets: Floats) -> None:
+        """Pairs with the same levels and nearly the same weight are one row."""
+        self._comparisons = model.comparisons
+        rows, self._row = np.unique(
+            np.column_stack([levels, np.round(4 * offsets)]), axis=0, return_inverse=True
+        )
+        self._design, self._row_offsets, self._offsets = self.design(rows[:, :-1]), rows[:, -1] / 4, offsets
+        self._precision = np.full(self._design.shape[1], _STEP_SPREAD**-2)
+        self._precision[0] = _INTERCEPT_SPREAD**-2
+        self.coefficients = np.zeros(len(self._precision))
+
+    def design(self, levels: Floats) -> Floats:
+        """A column for the intercept, and one for each level: 1 where a pair is at it or above it."""
+        columns = [np.ones((len(levels), 1))]
+        for index, comparison in enumerate(self._comparisons):
+            level, is_free = levels[:, index, None], not any(each.fixed for each in comparison.levels)
+            is_free &= comparison.role != "bookkeeping"
+            columns.append((level != MISSING) * (level <= np.arange(len(comparison.levels))) * float(is_free))
+        return np.hstack(columns)
+
+    @property
+    def weights(self) -> Floats:
+        """The pairs' adjusted match weights."""
+        return np.asarray(self._offsets + (self._design @ self.coefficients)[self._row])
+
+    def step(self, targets: Floats) -> None:
+        """One Newton step towards these probabilities."""
+        pairs, matches = np.bincount(self._row), np.bincount(self._row, targets)
+        fitted = probabilities(self._row_offsets + self._design @ self.coefficients)
+        slope = _LN2 * self._design.T @ (matches - pairs * fitted) - self._precision * self.coefficients
+        curvature = _LN2**2 * pairs * np.maximum(fitted * (1 - fitted), np.abs(matches / pairs - fitted) / 4)
+        hessian = (self._design.T * curvature) @ self._design + np.diag(self._precision)
+        self.coefficients = self.coefficients + np.linalg.solve(hessian, slope)
+
+    def by_level(self) -> list[Floats]:
+        """For each comparison, the bits that each of its levels gains."""
+        ends = np.cumsum([1, *(len(each.levels) for each in self._comparisons)])
+        return [
+            np.cumsum(self.coefficients[start:end][::-1])[::-1]
+            for start, end in zip(ends, ends[1:], strict=False)
+        ]
+
+
+def probabilities(weights: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp2(-weights.clip(-500, 500))))
+
+
+def adjusted(
+    model: ModelT, regression: Regression, pairs: ScoredPairs, matches: Floats, prior: float
+) -> ModelT:
+    """The model with the regression's weights. Each m is counted again, and a term holds what m does not."""
+    shift = regression.coefficients[0] + model.prior_weight - probability_to_weight(prior)
+    comparisons, terms = [], {term.name: term for term in model.dependence}
+    for index, (comparison, gains) in enumerate(zip(model.comparisons, regression.by_level(), strict=True)):
+        counted = _recounted(comparison, pairs.levels[:, index], matches)
+        comparisons.append(counted)
+        moved = [new.weight - old.weight for new, old in zip(counted.levels, comparison.levels, strict=True)]
+        # The first comparison's term also carries what the intercept has beyond the new prior.
+        weights = np.append(gains - moved, 0) + (shift if index == 0 else 0)
+        numbers = [*range(len(gains)), MISSING]
+        if earlier := terms.pop(comparison.name, None):
+            weights += [dict(earlier.cells).get((n,), 0) for n in numbers]
+        cells = {
+            (n,): round(float(w), 2) for n, w in zip(numbers, weights, strict=True) if abs(w) >= _LEAST_WEIGHT
+        }
+        terms |= {comparison.name: Dependence([comparison.name], list(cells.items()))} if cells else {}
+    return replace(model, comparisons=comparisons, dependence=list(terms.values()), prior=prior)
+
+
+def _recounted(comparison: Comparison, levels: Integers, matches: Floats) -> Comparison:
+    if any(level.fixed for level in comparison.levels) or comparison.role in ("bookkeeping", "derived"):
+        return comparison
+    seen = np.bincount(levels[levels != MISSING], matches[levels != MISSING], len(comparison.levels))
+    counts = seen + _EARLIER_PAIRS * np.array([level.m for level in comparison.levels])
+    return replace(
+        comparison,
+        levels=[
+            replace(level, m=rounded(count / counts.sum()), observed=round(float(observed)))
+            for level, count, observed in zip(comparison.levels, counts, seen, strict=True)
+        ],
+    )

@@ -1,0 +1,128 @@
+"""Learn from the competition for partners in a linkage.
+
+Look-alikes pair with any record, but a match needs one that is not already taken, unless its input holds
+duplicates. So the pairs that fall on records with no better partner are matches, whatever their levels.
+EM alternates between belief propagation over the partners and a regression of the weights.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sqlfs.train.adjustment import Regression, probabilities
+from sqlfs.train.scored import ScoredPairs
+from sqlfs.train.vectors import Flags, Floats
+
+# Rounds of EM, and sweeps of belief propagation in each.
+_ROUNDS, _LAST_ROUNDS, _SWEEPS = 30, 10, 3
+# Each input starts with this share of duplicates. With under the second share, it is taken to have none.
+_FIRST_GUESS, _FEW_DUPLICATES = 0.02, 0.02
+# So many records with no partner are added to each input, so that a tiny one is never quite taken.
+_SPARE_RECORDS = 10
+
+
+@dataclass(frozen=True)
+class Competition:
+    #: By pair: its probability, given its competitors.
+    matches: Floats
+    #: The number of matches among all candidates: as the model had it, and after the competition.
+    expected: float
+    found: float
+    #: By input: the share of its matches in which it gives a record a second partner.
+    duplicates: tuple[float, ...]
+    duplicate_free: tuple[int, ...]
+    #: The levels of the pair whose probability is nearest to a half.
+    closest_call: tuple[int, ...]
+
+
+def compete(
+    pairs: ScoredPairs, regression: Regression, rows: Sequence[int], stated: Mapping[int, bool], trust: float
+) -> Competition:
+    """Fit the regression in place.
+
+    `stated` says of some inputs whether they are duplicate-free. `trust` is the weight that the model's own
+    probabilities keep, since look-alikes crowd round the same records and so pass for competitors.
+    """
+    market = _Market(pairs, regression, rows, trust)
+    is_open = np.array([source not in stated for source in range(len(rows))])
+    is_free = np.array([stated.get(source, False) for source in range(len(rows))])
+    duplicates = market.fit(_ROUNDS, _FIRST_GUESS * is_open, is_open | is_free, is_open)
+    # Left records are sampled, and a duplicate among them shows only if its original was drawn too.
+    duplicates[:-1] /= pairs.share
+    is_free |= is_open & (duplicates < _FEW_DUPLICATES)
+    if is_free.any():
+        # Clustering knows only inputs with duplicates and without, so the last rounds are like it.
+        market.fit(_LAST_ROUNDS, np.zeros(len(rows)), is_free, np.zeros_like(is_open))
+    return Competition(
+        market.matches,
+        float(market.before.sum() / pairs.share),
+        float(market.matches.sum() / pairs.share),
+        tuple(np.minimum(duplicates, 1).round(3).tolist()),
+        tuple(np.flatnonzero(is_free).tolist()),
+        tuple(pairs.levels[np.argmin(np.abs(market.matches - 0.5).round(6))].tolist()),
+    )
+
+
+class _Market:
+    def __init__(self, pairs: ScoredPairs, regression: Regression, rows: Sequence[int], trust: float) -> None:
+        self._sides = [_Side(pairs, side, rows) for side in (0, 1)]
+        self._regression, self._trust = regression, trust
+        self.before = self.matches = probabilities(regression.weights)
+
+    def fit(self, rounds: int, duplicates: Floats, is_limited: Flags, is_learned: Flags) -> Floats:
+        """EM, in which the `duplicates` of the inputs that are `is_learned` are parameters too."""
+        left, right = self._sides
+        for _ in range(rounds):
+            odds = np.exp2(self._regression.weights.clip(-60, 60))
+            for _ in range(_SWEEPS):
+                left.update(odds * right.factor, duplicates, is_limited)
+                right.update(odds * left.factor, duplicates, is_limited)
+            odds *= left.factor * right.factor
+            self.matches = odds / (1 + odds)
+            further, partners = left.count(self.matches) + right.count(self.matches)
+            duplicates = np.where(is_learned, further / (partners + 1), duplicates)
+            self._regression.step((1 - self._trust) * self.matches + self._trust * self.before)
+        return duplicates
+
+
+class _Side:
+    """The left or the right records of the pairs. Each has a seat for partners from each other input."""
+
+    def __init__(self, pairs: ScoredPairs, side: int, rows: Sequence[int]) -> None:
+        self._inputs = len(rows)
+        #: By pair: the input of the record that claims the seat, and a number for the two inputs.
+        self._other = pairs.sources[:, 1 - side]
+        self._both = pairs.sources[:, side] * self._inputs + self._other
+        seats = pairs.records[:, side] * self._inputs + self._other
+        _, self._first_pair, self._seat = np.unique(seats, return_index=True, return_inverse=True)
+        #: For each two inputs: the seats, and how many are taken.
+        self._seats = np.repeat(rows, self._inputs) * (pairs.share if side == 0 else 1) + _SPARE_RECORDS
+        self._taken = np.zeros(len(self._seats))
+        self._odds_of_taken = np.zeros(len(self._first_pair))
+        #: By pair: what the other claims on its seat do to its odds.
+        self.factor = np.ones(len(pairs))
+
+    def update(self, claims: Floats, duplicates: Floats, is_limited: Flags) -> None:
+        """A seat's first partner is likelier than the model says by `first`, and each later one by `later`."""
+        taken, share = (self._taken / self._seats)[self._both], duplicates[self._other]
+        first = (1 - share) / (1 - taken)
+        later = np.clip(share / np.maximum(taken, 1e-3), 1e-40, first)
+        logs = np.log1p(later * claims)
+        total = np.bincount(self._seat, logs)[self._seat]
+        # The largest claim is summed apart: taking it from the total would leave only rounding error.
+        is_top = logs > total / 2
+        others = np.where(is_top, np.bincount(self._seat, logs * ~is_top)[self._seat], total - logs).clip(
+            0, 300
+        )
+        factor = first * np.exp(others) / (1 + first / later * np.expm1(others))
+        self.factor = np.where(is_limited[self._other], factor, 1.0)
+        self._odds_of_taken = (first / later * np.expm1(total.clip(0, 300)))[self._first_pair]
+
+    def count(self, matches: Floats) -> Floats:
+        """By input: the later partners that it gives, and all the partners that it gives."""
+        partners = np.bincount(self._seat, matches)
+        taken = np.minimum(self._odds_of_taken / (1 + self._odds_of_taken), partners)
+        self._taken = np.bincount(self._both[self._first_pair], taken, len(self._seats))
+        givers = self._other[self._first_pair]
+        return np.array([np.bincount(givers, each, self._inputs) for each in (partners - taken, partners)])

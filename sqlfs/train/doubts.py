@@ -1,0 +1,90 @@
+"""Reasons to doubt that training has found what a match is. docs/method.md lists them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sqlfs.train.competition import Competition
+from sqlfs.train.hypotheses import Hypothesis
+from sqlfs.train.mixture import CORE, Mixture, responsibilities
+from sqlfs.train.priors import Priors
+from sqlfs.train.relations import Profiles
+from sqlfs.train.vectors import Floats, Vectors
+
+# A question is worth raising if it concerns this share of the matches.
+_MATTERS = 0.15
+# A choice is open unless its log odds pass this, which is about 20 to 1.
+_SETTLED = 3.0
+# Fewer matches than this show too little of how matches differ.
+_FEW_MATCHES = 30
+# Where what identifies agrees less fully than this, matches and variants differ only by degree.
+_BY_DEGREE = 0.75
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: str
+    #: In each field, the level of a pair on which the question turns.
+    levels: tuple[int, ...] = ()
+
+
+def doubts(
+    found: Sequence[Hypothesis], vectors: Vectors, priors: Priors, competition: Competition | None
+) -> Iterator[Doubt]:
+    """The gravest come first."""
+    best = found[0]
+    shares, matching = responsibilities(best.mixture, vectors), _matching(best.mixture, vectors)
+    pairs = vectors.pairs * vectors.blocked
+    matches = best.mixture.matches if competition is None else competition.found
+
+    def doubt(reason: str, weights: Floats) -> Doubt:
+        """Its example is of the commonest kind among the pairs that it concerns."""
+        concerned = vectors.seen * vectors.blocked * weights
+        if competition is not None and competition.duplicate_free:
+            return Doubt(reason, competition.closest_call)
+        return Doubt(
+            reason,
+            tuple(vectors.level[vectors.states[np.argmax(concerned)]].tolist()) if concerned.any() else (),
+        )
+
+    # The pairs at the edge are the least similar of those that are matches, or the most similar of the rest.
+    similarity = priors.similarity(vectors)
+    at_edge = (
+        matching * (1.01 - similarity) ** 2
+        if matches >= 1
+        else (similarity == similarity[vectors.blocked].max(initial=0))
+    )
+    if not priors.is_identified:
+        yield doubt("With so few informative columns, counts cannot tell matches from look-alikes.", at_edge)
+    if matches < _FEW_MATCHES:
+        yield doubt("There are too few matches, if any, to learn how duplicates differ.", at_edge)
+    if competition is not None and competition.duplicate_free:
+        # The competition for partners has answered the questions below.
+        if abs(competition.found - competition.expected) > 2 * _MATTERS * competition.found:
+            yield doubt(
+                "The competition for partners and the counts of agreement disagree on how many records match.",
+                at_edge,
+            )
+        return
+    for other in found[1:]:
+        disputed = np.abs(_matching(other.mixture, vectors) - matching) > 0.5
+        if best.score - other.score < _SETTLED and pairs @ disputed > _MATTERS * matches:
+            yield doubt(
+                "A strict and a loose idea of a match fit about equally well, and disagree.", disputed * 1.0
+            )
+    is_open = (np.abs(best.log_odds) < _SETTLED) & (np.arange(len(shares)) >= CORE)
+    disputed = is_open @ shares
+    if pairs @ disputed > _MATTERS * matches:
+        yield doubt("Many pairs could as well be matches with errors as look-alikes.", disputed)
+    profiles = Profiles.of(best.mixture, vectors, priors)
+    weights = priors.identifies * priors.bits * profiles.voice[CORE]
+    if (profiles.agreement[CORE][weights > 0.5 * weights.max()] < _BY_DEGREE).any():
+        yield doubt(
+            "The matches are only partly alike in what identifies them, as variants of one thing are.",
+            at_edge,
+        )
+
+
+def _matching(mixture: Mixture, vectors: Vectors) -> Floats:
+    return np.asarray(responsibilities(mixture, vectors)[mixture.is_match].sum(axis=0))

@@ -1,0 +1,116 @@
+"""Fit the mixture from each start, call each class matches or look-alikes, and choose between the results."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sqlfs.train.mixture import CORE, Mixture, PairClass, fit
+from sqlfs.train.priors import Priors
+from sqlfs.train.relations import Profiles, log_priors, match_log_odds
+from sqlfs.train.starts import LOOSE, STRICT, seeded, two_classes
+from sqlfs.train.vectors import Flags, Floats, Vectors
+
+# Classes are judged twice, since each verdict moves the others.
+_JUDGEMENTS, _ROUNDS_BETWEEN, _FINAL_ROUNDS = 2, 30, 200
+_ROUGH_TOLERANCE = 1e-4
+# A class differs on a field if it lacks this share of the core's agreement, and shares nothing under this.
+_DIFFERS, _SHARES_NOTHING = 0.5, 0.25
+# The room that the core's bound leaves over the disagreement that it has taken in.
+_HEADROOM = 1.2
+# A prior this many times as strong as usual holds a handful of pairs to typical errors.
+_FIRM = 1000.0
+# A class of more look-alikes than this for each match is not taken for matches, even in part.
+_MOST_DOUBTFUL = 5
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    mixture: Mixture
+    #: By class: the log odds that it is matches.
+    log_odds: Floats
+    #: The log odds of its labels for the classes, against there being no matches at all.
+    score: float
+
+    def with_doubts(self, least: float) -> Mixture:
+        """The mixture in which look-alikes that could be matches are partly so: `least` for each core match."""
+        classes, matches = list(self.mixture.classes), self.mixture.classes[CORE].size
+        for index, (each, log_odds) in enumerate(zip(self.mixture.classes, self.log_odds, strict=True)):
+            if index > CORE and not each.is_match and each.size < _MOST_DOUBTFUL * matches:
+                share = max(1 / (1 + np.exp(-log_odds.clip(-50, 0))), least * min(matches / each.size, 1))
+                classes[index] = replace(each, size=each.size * (1 - share))
+                classes.append(replace(each, size=each.size * share, is_match=True))
+        return replace(self.mixture, classes=classes)
+
+
+def hypotheses(vectors: Vectors, priors: Priors, independent: bool) -> list[Hypothesis]:
+    """The fit from each start, the most probable first."""
+    if independent:
+        return [
+            _scored(
+                fit(two_classes(vectors, priors, STRICT), vectors, priors, _FINAL_ROUNDS), vectors, priors
+            )
+        ]
+    found = [
+        _explored(seeded(vectors, priors, similarity), vectors, priors) for similarity in (STRICT, LOOSE)
+    ]
+    # Rounding keeps noise from choosing between two that are the same.
+    return sorted(found, key=lambda each: -round(each.score, 2))
+
+
+def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
+    for _ in range(_JUDGEMENTS):
+        mixture = _judged(fit(mixture, vectors, priors, _ROUNDS_BETWEEN, _ROUGH_TOLERANCE), vectors, priors)
+    hypothesis = _scored(fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE), vectors, priors)
+    if hypothesis.log_odds[CORE] >= 0:
+        return hypothesis
+    return _scored(_with_new_core(hypothesis.mixture, vectors, priors), vectors, priors)
+
+
+def _scored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
+    matches, look_alikes = log_priors(mixture, vectors, priors)
+    # How a start happened to cut up the other classes is no merit, but a class that is hard to believe is a fault.
+    surprises = np.minimum(np.where(mixture.is_match, matches, look_alikes), 0)[CORE + 1 :]
+    core = (matches - look_alikes)[CORE] if mixture.matches > 1 else 0
+    return Hypothesis(mixture, matches - look_alikes, float(core + surprises.sum()))
+
+
+def _judged(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
+    """Call each class matches or look-alikes, and give it the constraints of its kind."""
+    profiles, log_odds = Profiles.of(mixture, vectors, priors), match_log_odds(mixture, vectors, priors)
+    (random, core), others = mixture.classes[: CORE + 1], []
+    for index in range(CORE + 1, len(mixture.classes)):
+        each, differs = mixture.classes[index], profiles.loss[index] > _DIFFERS
+        if profiles.seen[index] < 1:
+            continue
+        if log_odds[index] < 0:
+            lacks = (profiles.any_agreement[index] < _SHARES_NOTHING) & priors.identifies
+            others.append(
+                replace(
+                    each, is_match=False, at_chance=each.at_chance | lacks, like_core=each.like_core & ~lacks
+                )
+            )
+        elif differs.sum() > 1:
+            probabilities = np.where(differs[vectors.field], each.probabilities, core.probabilities)
+            others.append(replace(each, is_match=True, probabilities=probabilities, like_core=~differs))
+        else:
+            core = _merged(core, each, differs, vectors, priors)
+    return Mixture([random, core, *others])
+
+
+def _merged(
+    core: PairClass, errors: PairClass, differs: Flags, vectors: Vectors, priors: Priors
+) -> PairClass:
+    """Matches that differ on one field need no class of their own, since the core's fields are independent."""
+    probabilities = vectors.normalised(core.size * core.probabilities + errors.size * errors.probabilities)
+    apart = vectors.field_sums(probabilities * (vectors.present & ~priors.agrees))
+    most_apart = np.maximum(core.most_apart, np.minimum(_HEADROOM * apart, 1) * differs)
+    return replace(core, size=core.size + errors.size, probabilities=probabilities, most_apart=most_apart)
+
+
+def _with_new_core(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
+    """The core turned out to be look-alikes. Any matches are too few to learn from, so they are typical ones."""
+    random, *rest = mixture.classes
+    others = [replace(each, is_match=False, like_core=np.zeros_like(each.like_core)) for each in rest]
+    core = PairClass.of(vectors, 1.0, True, priors.typical, prior=_FIRM * priors.typical)
+    core = replace(core, most_apart=np.where(priors.identifies, priors.by_role("change"), 1))
+    return fit(Mixture([random, core, *others]), vectors, priors, _ROUNDS_BETWEEN)
