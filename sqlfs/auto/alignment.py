@@ -9,9 +9,17 @@ from sqlfs.auto.kinds import NAME_PARTS, kind_of
 from sqlfs.auto.profile import Column, Profile
 from sqlfs.compiler.source import Source, run_together
 
+# Two columns' likeness is the cosine of their vocabularies, plus these for the same kind and meaning,
+_SAME_KIND, _SAME_TELLING_KIND = 0.2, 0.5
+_SAME_MEANING, _SAME_VAGUE_MEANING = 0.5, 0.3
+# plus up to this for the similarity of their names. Names such as `c3` only break ties.
+_SIMILAR_NAME, _SIMILAR_NUMBERING = 0.3, 0.04
+# The same name outweighs all that.
+_SAME_NAME = 10.0
 # The likeness at which two columns are taken for the same, and the lead that they need over a rival.
 _SAME_COLUMN, _CLEAR_LEAD = 0.5, 0.03
-_SAME_NAME = 10.0
+# All dates have the same few words, so two columns of them must also share this much of their period.
+_SAME_PERIOD = 0.3
 # An input seldom has two unrelated columns of one of these kinds.
 _TELLING_KINDS = ("email", "phone", "postcode", "latitude", "longitude", "full_name", "given_name")
 # A name with one of these meanings leaves open what the column holds.
@@ -20,7 +28,7 @@ _VAGUE = (None, "name", "identifier", "group")
 
 @dataclass(frozen=True)
 class Alignment:
-    #: Columns that hold the same thing, by their positions in the profile. No input is in a group twice.
+    #: Columns that hold the same thing, by their indexes in the profile. No input is in a group twice.
     groups: tuple[tuple[int, ...], ...]
     #: Columns that could as well belong to one group as to another.
     doubtful: frozenset[int]
@@ -31,32 +39,33 @@ def header_of(column: Column, sources: Sequence[Source]) -> str:
     return sources[column.source].rename.get(column.name, column.name)
 
 
-def align(found: Profile, sources: Sequence[Source]) -> Alignment:
-    groups = [[place] for place, column in enumerate(found.columns) if column.source == 0]
+def align(profile: Profile, sources: Sequence[Source]) -> Alignment:
+    """Each input's columns join the groups of the earlier inputs, the most alike first."""
+    groups: list[list[int]] = []
     doubtful: set[int] = set()
-    for number in range(1, len(sources)):
-        free = [place for place, column in enumerate(found.columns) if column.source == number]
+    for source in range(len(sources)):
+        free = [index for index, column in enumerate(profile.columns) if column.source == source]
         options = {
-            (index, place): max(_likeness(found, sources, member, place) for member in group)
-            for index, group in enumerate(groups)
-            for place in free
+            (group, index): max(_likeness(profile, sources, member, index) for member in members)
+            for group, members in enumerate(groups)
+            for index in free
         }
         while options and (likeness := max(options.values())) >= _SAME_COLUMN:
-            index, place = best = max(options, key=options.__getitem__)
-            rivals = {key: options.pop(key) for key in list(options) if key[0] == index or key[1] == place}
+            group, index = best = max(options, key=options.__getitem__)
+            rivals = {key: options.pop(key) for key in list(options) if key[0] == group or key[1] == index}
             close = [key for key, value in rivals.items() if key != best and value > likeness - _CLEAR_LEAD]
             # Phone numbers and e-mail addresses are compared as a set, so their order does not matter.
-            if close and likeness < _SAME_NAME and kind_of(found.columns[place]) not in ("phone", "email"):
-                doubtful |= {place, *(other for _, other in close)}
-            elif place not in doubtful:
-                groups[index].append(place)
-                free.remove(place)
-        groups += [[place] for place in free]
+            if close and likeness < _SAME_NAME and kind_of(profile.columns[index]) not in ("phone", "email"):
+                doubtful |= {index, *(other for _, other in close)}
+            elif index not in doubtful:
+                groups[group].append(index)
+                free.remove(index)
+        groups += [[index] for index in free]
     return Alignment(tuple(map(tuple, groups)), frozenset(doubtful))
 
 
-def _likeness(found: Profile, sources: Sequence[Source], a: int, b: int) -> float:
-    first, second = found.columns[a], found.columns[b]
+def _likeness(profile: Profile, sources: Sequence[Source], a: int, b: int) -> float:
+    first, second = profile.columns[a], profile.columns[b]
     headers = [run_together(header_of(column, sources)) for column in (first, second)]
     is_named = not any(is_meaningless(header_of(column, sources)) for column in (first, second))
     is_stated = any(column.name in sources[column.source].rename for column in (first, second))
@@ -64,11 +73,13 @@ def _likeness(found: Profile, sources: Sequence[Source], a: int, b: int) -> floa
         return _SAME_NAME
     if not (first.values and second.values) or _differ(first, second):
         return 0.0
-    kind = kind_of(first)
-    same_kind = (0.5 if kind in _TELLING_KINDS else 0.2) * (kind == kind_of(second))
-    same_meaning = (0.3 if first.meaning in _VAGUE else 0.5) * (first.meaning == second.meaning is not None)
-    spelling = difflib.SequenceMatcher(None, *headers).ratio() * (0.3 if is_named else 0.04)
-    return found.overlap.get((a, b), 0) + same_kind + same_meaning + spelling
+    likeness = profile.overlap.get((a, b), 0)
+    if kind_of(first) == kind_of(second):
+        likeness += _SAME_TELLING_KIND if kind_of(first) in _TELLING_KINDS else _SAME_KIND
+    if first.meaning is not None and first.meaning == second.meaning:
+        likeness += _SAME_VAGUE_MEANING if first.meaning in _VAGUE else _SAME_MEANING
+    similarity = difflib.SequenceMatcher(None, headers[0], headers[1]).ratio()
+    return likeness + similarity * (_SIMILAR_NAME if is_named else _SIMILAR_NUMBERING)
 
 
 def _differ(first: Column, second: Column) -> bool:
@@ -81,15 +92,15 @@ def _differ(first: Column, second: Column) -> bool:
     dates = kinds & {"date", "time"}
     if dates and kinds != dates:
         return True
-    # All dates have the same few words, so they must also cover much the same years.
-    is_comparable = dates and not (first.date_format or second.date_format)
+    if not dates or first.date_format or second.date_format:
+        return False
     return (
-        bool(is_comparable)
-        and _shared_period(first, second) < 0.3
-        and not first.meaning == second.meaning == "birth date"
+        _shared_period(first, second) < _SAME_PERIOD and not first.meaning == second.meaning == "birth date"
     )
 
 
 def _shared_period(first: Column, second: Column) -> float:
-    start, end = zip(*((each.first_day, each.first_day + each.days) for each in (first, second)), strict=True)
-    return float(min(end) - max(start) + 1) / (max(end) - min(start) + 1)
+    """The days that both columns span, as a share of those that either does."""
+    starts = [each.first_day for each in (first, second)]
+    ends = [each.first_day + each.days for each in (first, second)]
+    return (min(ends) - max(starts) + 1) / (max(ends) - min(starts) + 1)

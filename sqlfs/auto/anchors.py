@@ -25,7 +25,10 @@ from sqlfs.sql.template import render
 
 Pair = tuple[Sequence[Any], Sequence[Any]]
 
+# The pairs to fetch, and the fewest from which anything is concluded.
 _MOST_PAIRS, _LEAST_PAIRS = 400, 20
+# An anchor pair agrees on this many of the most telling attributes.
+_KEYS = 2
 # A column is weak if two records agree on it by chance this often. Training can weigh a few such itself.
 _WEAK, _FEW_WEAK = 0.02, 8
 # How far over chance the agreement on a weak column must be, in standard deviations, besides what the
@@ -53,10 +56,11 @@ def with_first_look(
         key=lambda each: (each.role not in ("identifier", "identifying", "family"), each.typical.collision),
     )
     looked_at = list(dict.fromkeys([*weak, *ages]))
-    pairs = _anchor_pairs(engine, sources, base, strong[:2], looked_at) if strong and looked_at else []
+    pairs = _anchor_pairs(engine, sources, base, strong[:_KEYS], looked_at) if strong and looked_at else []
     if len(pairs) < _LEAST_PAIRS:
         return list(attributes), []
-    values = {each: _known(pairs, place) for place, each in enumerate(looked_at)}
+    values = {each: _known(pairs, index) for index, each in enumerate(looked_at)}
+    # The greatest of n standard normal values is about this.
     luck = math.sqrt(2 * math.log(max(len(weak), 1)))
     useless = [each for each in weak if each not in ages and _excess(values[each]) < luck + _SIGNIFICANT]
     shifted = {each: each.with_options(offset=_usual_gap(values[each])) for each in ages if values[each]}
@@ -94,8 +98,8 @@ def _anchor_pairs(
     return list(zip(rows[::2], rows[1::2], strict=True))
 
 
-def _known(pairs: Sequence[Pair], place: int) -> list[tuple[Any, Any]]:
-    return [(left[place], right[place]) for left, right in pairs if None not in (left[place], right[place])]
+def _known(pairs: Sequence[Pair], index: int) -> list[tuple[Any, Any]]:
+    return [(left[index], right[index]) for left, right in pairs if None not in (left[index], right[index])]
 
 
 def _excess(pairs: Sequence[tuple[Any, Any]]) -> float:
@@ -109,4 +113,5 @@ def _excess(pairs: Sequence[tuple[Any, Any]]) -> float:
 
 
 def _usual_gap(pairs: Sequence[tuple[float, float]]) -> int:
+    """The commonest difference, or on a tie the least."""
     return Counter(sorted(round(right - left) for left, right in pairs)).most_common(1)[0][0]

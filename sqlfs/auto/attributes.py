@@ -17,9 +17,9 @@ _EVENT_DAYS = 5 * 366
 class Attribute:
     name: str
     kind: str
-    #: The inputs' columns from which it comes, and their positions in the profile.
+    #: The inputs' columns from which it comes, and their indexes in the profile.
     columns: tuple[Column, ...]
-    places: tuple[int, ...]
+    indexes: tuple[int, ...]
     #: What is compared: its column with placeholders as missing, or several that are compared as one.
     values: tuple[Operand, ...]
     role: Role | None = None
@@ -83,8 +83,13 @@ class Attribute:
     def with_options(self, **options: Any) -> "Attribute":
         return replace(self, options={**self.options, **options})
 
+    def also_in(self, source: int, index: int, filled: float) -> "Attribute":
+        """This attribute, which a share of another input's records get from the column at `index`."""
+        stand_in = replace(self.typical, source=source, filled=filled)
+        return replace(self, columns=(*self.columns, stand_in), indexes=(*self.indexes, index))
+
     def joining(self, *others: "Attribute", **changes: Any) -> "Attribute":
         """This attribute, drawing on the columns of others too."""
         columns = (*self.columns, *(column for other in others for column in other.columns))
-        places = (*self.places, *(place for other in others for place in other.places))
-        return replace(self, columns=columns, places=places, **changes)
+        indexes = (*self.indexes, *(index for other in others for index in other.indexes))
+        return replace(self, columns=columns, indexes=indexes, **changes)

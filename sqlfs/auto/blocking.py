@@ -37,12 +37,27 @@ Flags = NDArray[np.bool_]
 PAIRS_PER_ROW, LEAST_PAIRS = 10, 2_000_000
 # A small input could afford any rule, but its model may go on to a large one.
 _MOST_PAIRS_PER_ROW = 100
+# Intersecting the tokens of this many characters costs as much as a whole cheap model does. Longer texts
+# are compared by words, and cost no more than one of the greatest length here.
+_CHEAP_CHARACTERS, _MOST_CHARACTERS = 25, 100
 _MOST_RULES, _MOST_KEYS = 12, 3
-_SAMPLE_ROWS, _SIMULATED = 30_000, 3000
+# Longer rules are not tried once there are this many to choose from.
+_ENOUGH_OPTIONS = 1500
+# A key on which this share of all pairs agree narrows no rule enough to pay for the matches that it loses.
+_USELESS_CHANCE = 0.6
+# A rule that takes under this share of the budget needs no further key.
+_CHEAP_SHARE = 0.02
+# Costs are measured on this many records, or on enough to show this many pairs of a rule that has one
+# pair for each record.
+_SAMPLE_ROWS, _SAMPLED_PAIRS = 30_000, 200
+# Enough simulated matches to show the least gain.
+_SIMULATED = 3000
 # The share of matches that a rule must add. Each join has a cost that grows with the records.
 _LEAST_GAIN = 0.002
 # A rule that is added after training costs a second training too.
 _LEAST_LATER_GAIN = 0.01
+# Words are often cut short or added to, so their errors lie this much further towards the end.
+_LATE_ERRORS = 1.4
 
 
 @dataclass(frozen=True)
@@ -115,11 +130,10 @@ def choose_blocking(
 
 
 def _budget(attributes: Sequence[Attribute], rows: int) -> float:
-    # Intersecting the tokens of about 25 characters costs as much as a whole cheap model does.
-    letters = sum(
-        min(each.typical.length * len(each.values), 100) for each in attributes if each.kind in TOKENISED
-    )
-    return max(PAIRS_PER_ROW * rows, min(LEAST_PAIRS / (1 + letters / 25), _MOST_PAIRS_PER_ROW * rows))
+    texts = [each for each in attributes if each.kind in TOKENISED]
+    characters = sum(min(each.typical.length * len(each.values), _MOST_CHARACTERS) for each in texts)
+    affordable = LEAST_PAIRS / (1 + characters / _CHEAP_CHARACTERS)
+    return max(PAIRS_PER_ROW * rows, min(affordable, _MOST_PAIRS_PER_ROW * rows))
 
 
 def _sql(rule: Sequence[Key]) -> str:
@@ -131,11 +145,10 @@ class _Costs:
 
     def __init__(self, engine: Engine, sources: Sequence[Source], model: Spec, keys: Sequence[Key]) -> None:
         features = dict.fromkeys(feature for key in keys for feature in key.value.features)
-        rules = [f"{key.value.l} = {key.value.r}" for key in keys]
+        rules = [_sql([key]) for key in keys]
         probe = replace(model, blocking=rules, features=list(dict.fromkeys([*model.features, *features])))
         rows = sum(source.rows for source in sources)
-        # The sample must hold enough pairs to show a rule that costs one pair for each record.
-        self._share = min(1.0, max(_SAMPLE_ROWS / rows, math.sqrt(200 / rows)))
+        self._share = min(1.0, max(_SAMPLE_ROWS / rows, math.sqrt(_SAMPLED_PAIRS / rows)))
         sample, _ = settle(engine, [_sample(engine, source, self._share) for source in sources], probe)
         self._engine, self._plan = engine, build_plan(probe, sample, engine.dialect)
         self._table = blocks.key_table(engine, self._plan)
@@ -170,7 +183,7 @@ def _greedy(
 ) -> list[tuple[Key, ...]]:
     """Add the rule that finds the most new matches for its cost, while the budget lasts."""
     chance = {key: costs.measure((key,)) / costs.possible for key in keys}
-    survives = _simulated_matches([key for key in keys if 0 < chance[key] < 0.6], errors)
+    survives = _simulated_matches([key for key in keys if 0 < chance[key] < _USELESS_CHANCE], errors)
     options = _conjunctions(list(survives), chance, costs.possible, budget)
     if not options:
         return [tuple(sorted(keys, key=chance.__getitem__)[:_MOST_KEYS])]
@@ -178,14 +191,16 @@ def _greedy(
         [np.logical_and.reduce([survives[key] for key in rule]) for rule in options], dtype=np.float32
     )
     cost = np.array([costs.possible * math.prod(chance[key] for key in rule) for rule in options])
-    overhead = max(rows, budget / _MOST_RULES)
+    # What a join costs besides its pairs. It keeps many tiny rules from beating one good one.
+    overhead = 2 * max(rows, budget / _MOST_RULES)
     chosen: list[tuple[Key, ...]] = []
     missed = np.ones(_SIMULATED, dtype=np.float32)
     for option, found in zip(options, finds, strict=True):
-        missed *= 1 - found * (_sql(option) in earlier.rules)
+        if _sql(option) in earlier.rules:
+            missed *= 1 - found
     while len(chosen) < _MOST_RULES:
         gains = finds @ missed / _SIMULATED * (cost <= budget)
-        best = int(np.argmax(gains / (cost + 2 * overhead)))
+        best = int(np.argmax(gains / (cost + overhead)))
         if gains[best] < (_LEAST_LATER_GAIN if earlier.rules else _LEAST_GAIN):
             break
         if options[best] not in costs.known:
@@ -204,12 +219,12 @@ def _conjunctions(
     """Sets of keys on different attributes that fit the budget, and have no key to spare."""
     options: list[tuple[Key, ...]] = []
     for size in range(1, _MOST_KEYS + 1):
-        if len(options) > 1500:
+        if len(options) > _ENOUGH_OPTIONS:
             break
         for rule in combinations(keys, size):
             chances = [chance[key] for key in rule]
             cost = possible * math.prod(chances)
-            is_needed = size == 1 or cost / max(chances) > budget / 50
+            is_needed = size == 1 or cost / max(chances) > _CHEAP_SHARE * budget
             if cost <= budget and is_needed and len({key.attribute for key in rule}) == size:
                 options.append(rule)
     return options
@@ -218,22 +233,29 @@ def _conjunctions(
 def _simulated_matches(keys: Sequence[Key], errors: Mapping[str, ErrorRates]) -> dict[Key, Flags]:
     """For each key, the simulated matches that agree on it."""
     survives = {}
-    for number, attribute in enumerate(dict.fromkeys(key.attribute for key in keys)):
-        present, outcome, position = np.random.default_rng(number).random((3, _SIMULATED))
-        drifts = attribute.kind in ("number", "latitude", "time", "title", "text") or (
-            attribute.kind == "date" and attribute.is_event
-        )
-        rates = errors.get(attribute.name, _DRIFTING if drifts else ErrorRates())
-        same, near = outcome < rates.same, outcome < rates.close
+    input_count = len({source for key in keys for source in key.attribute.inputs})
+    for seed, attribute in enumerate(dict.fromkeys(key.attribute for key in keys)):
+        presence, outcome, position = np.random.default_rng(seed).random((3, _SIMULATED))
+        rates = errors.get(attribute.name) or _typical_errors(attribute)
+        is_present = presence < _filled_in_both(attribute, input_count)
+        is_same, is_close = outcome < rates.same, outcome < rates.close
         if attribute.kind in WORDY:
-            # Words are often cut short or added to, so errors favour the end.
-            position = np.minimum(position * 1.4, 1)
-        # A match is between any two inputs, of which some may lack the attribute.
-        inputs = set().union(*(key.attribute.inputs for key in keys))
-        filled = sum(attribute.filled) / len(inputs)
-        both = present < (
-            math.prod(attribute.filled) if len(attribute.filled) == len(inputs) == 2 else filled**2
-        )
+            position = np.minimum(position * _LATE_ERRORS, 1)
         for key in (key for key in keys if key.attribute is attribute):
-            survives[key] = both & (same | (near & ((position < key.span[0]) | (position > key.span[1]))))
+            start, end = key.span
+            is_spared = (position < start) | (position > end)
+            survives[key] = is_present & (is_same | (is_close & is_spared))
     return survives
+
+
+def _typical_errors(attribute: Attribute) -> ErrorRates:
+    is_event = attribute.kind == "date" and attribute.is_event
+    drifts = is_event or attribute.kind in ("number", "latitude", "time", "title", "text")
+    return _DRIFTING if drifts else ErrorRates()
+
+
+def _filled_in_both(attribute: Attribute, input_count: int) -> float:
+    """The share of matches in which both records have the attribute. Some inputs may lack it altogether."""
+    if len(attribute.filled) == input_count == 2:
+        return math.prod(attribute.filled)
+    return (sum(attribute.filled) / input_count) ** 2

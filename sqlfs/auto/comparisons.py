@@ -16,6 +16,8 @@ _OFTEN_NUMBERED = 0.03
 _NEIGHBOUR_BUDGET, _LEAST_REACH, _MOST_REACH = 20_000_000, 100, 1000
 # Among more records than this, no run of three letters is rare.
 _MANY_RECORDS = 30_000
+# A column has decimal commas if this share of its values end in a comma and one or two digits.
+_OFTEN_DECIMAL_COMMA = 0.3
 
 
 def comparisons_for(attribute: Attribute, is_linkage: bool) -> list[Comparison]:
@@ -39,7 +41,8 @@ def rank_comparisons(attributes: Sequence[Attribute], rows: int) -> list[Compari
 
 def neighbourhood_of(attribute: Attribute, rows: int) -> Neighbourhood:
     gram = gram_of(attribute)
-    reach = min(max(_NEIGHBOUR_BUDGET // rows // 100 * 100, _LEAST_REACH), _MOST_REACH)
+    affordable = _NEIGHBOUR_BUDGET // rows // _LEAST_REACH * _LEAST_REACH
+    reach = min(max(affordable, _LEAST_REACH), _MOST_REACH)
     search_gram = gram and (gram + 2 if rows > _MANY_RECORDS else gram)
     return Neighbourhood.of(text_of(attribute), gram, search_gram, reach)
 
@@ -54,7 +57,8 @@ def text_of(attribute: Attribute) -> Operand:
 
 
 def gram_of(attribute: Attribute) -> int | None:
-    """Long texts are compared by their words. A character of East Asia says as much as a few letters do."""
+    """The length of the runs of characters on which texts are compared, or None for their words."""
+    # A character of East Asia says as much as a few letters do.
     if attribute.share("unspaced") > 0.5:
         return 2
     return None if attribute.kind in ("text", "list") else 3
@@ -65,7 +69,7 @@ def is_foreign(attribute: Attribute) -> bool:
 
 
 def decimal_of(attribute: Attribute) -> str:
-    return "," if attribute.share("decimal_comma") > 0.3 else "."
+    return "," if attribute.share("decimal_comma") > _OFTEN_DECIMAL_COMMA else "."
 
 
 def _main_comparison(attribute: Attribute, is_linkage: bool) -> Comparison:
@@ -94,11 +98,13 @@ def _main_comparison(attribute: Attribute, is_linkage: bool) -> Comparison:
         case "postcode":
             return compare.postcode(*values, term_frequency=True, name=name)
         case "time":
-            return compare.time(*values, seconds=(2, 60, 3600, 86400, 7 * 86400), name=name)
+            return compare.time(attribute.value, seconds=(2, 60, 3600, 86400, 7 * 86400), name=name)
         case "list":
-            return compare.pairwise(*values, thresholds=1, measure="levenshtein", name=name)
+            return compare.pairwise(attribute.value, thresholds=1, measure="levenshtein", name=name)
         case "vector":
-            return compare.cosine(*values, thresholds=(0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5), name=name)
+            return compare.cosine(
+                attribute.value, thresholds=(0.98, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5), name=name
+            )
         case "latitude":
             return compare.distance(
                 *coordinates_of(attribute), km=(0.005, 0.03, 0.1, 0.3, 1, 5, 25), name=name
@@ -123,6 +129,5 @@ def _main_comparison(attribute: Attribute, is_linkage: bool) -> Comparison:
 def coordinates_of(attribute: Attribute) -> tuple[Operand, Operand]:
     north, east = (number_within(value, decimal_of(attribute)) for value in attribute.values)
     # A point at 0, 0 lies in the sea, and stands for no point at all.
-    return north.derive(
-        "placed", f"CASE WHEN {north.sql} <> 0 OR {east.sql} <> 0 THEN {north.sql} END", east
-    ), east
+    placed = f"CASE WHEN {north.sql} <> 0 OR {east.sql} <> 0 THEN {north.sql} END"
+    return north.derive("placed", placed, east), east

@@ -22,6 +22,9 @@ from sqlfs.parts.roles import Role
 from sqlfs.parts.spec import Mode
 from sqlfs.prepare.prepared import input_columns, with_absent_columns
 
+# A summary lists this many rules, and this many names in a sentence, and counts the rest.
+_RULES_SHOWN, _NAMES_SHOWN = 4, 12
+
 
 @dataclass(frozen=True)
 class Design:
@@ -48,9 +51,9 @@ class Design:
 
     @property
     def summary(self) -> list[str]:
-        labels = self.blocking.labels
-        more = f"; and {len(labels) - 4} more rules" if len(labels) > 4 else ""
-        return [*self.choices, *([f"Blocked on {'; '.join(labels[:4])}{more}."] if labels else [])]
+        shown, others = self.blocking.labels[:_RULES_SHOWN], self.blocking.labels[_RULES_SHOWN:]
+        more = f"; and {len(others)} more {'rules' if others[1:] else 'rule'}" if others else ""
+        return [*self.choices, *([f"Blocked on {'; '.join(shown)}{more}."] if shown else [])]
 
 
 def design(engine: Engine, sources: Sequence[Source], mode: Mode, options: DesignOptions) -> Design:
@@ -82,7 +85,7 @@ def design(engine: Engine, sources: Sequence[Source], mode: Mode, options: Desig
 
 
 def completed(engine: Engine, sources: Sequence[Source], model: Model, options: DesignOptions) -> Design:
-    """The user's model, with a role for each comparison that can be given one, and with rules if it needs any."""
+    """The user's model, with a role for each comparison that can have one, and any rules that it needs."""
     for name in options.roles:
         model.comparison(name)
     modelled, _ = with_absent_columns(as_modelled(sources, model), model)
@@ -130,13 +133,10 @@ def _with_roles(model: Model, attributes: Sequence[Attribute], stated: Mapping[s
             return stated.get(comparison.name) or comparison.role or by_column[fold(comparison.name)]
         columns = columns_behind(model, comparison)
         roles = {by_column.get(fold(name)) or role_by_name(name) for name in columns}
-        if len(roles) > 1:
-            return (
-                "identifying"
-                if "identifying" in roles and not role_by_name(comparison.name)
-                else role_by_name(comparison.name)
-            )
-        return next(iter(roles), None)
+        if len(roles) <= 1:
+            return next(iter(roles), None)
+        # Of columns with several roles, one that identifies makes the whole comparison do so.
+        return role_by_name(comparison.name) or ("identifying" if "identifying" in roles else None)
 
     return model.replace(comparisons=[each.with_role(role(each)) for each in model.comparisons])
 
@@ -171,6 +171,6 @@ def _placeholders(attributes: Sequence[Attribute]) -> Iterator[str]:
             yield f"Took {_listed(each.placeholders)} in {each.name!r} for missing."
 
 
-def _listed(names: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(repr, names[:most])) + more
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(map(repr, names[:_NAMES_SHOWN])) + more

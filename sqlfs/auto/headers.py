@@ -9,8 +9,9 @@ _NUMBER = "(id|no|nr|num|number|code|key|ref)"
 # The first pattern that finds whole words in a name gives its meaning.
 _MEANINGS = {
     "bookkeeping": r"creat(ed|ion)|updat(ed?)|modified|inserted|load(ed)?|import(ed)?|ingest\w*|etl|batch"
-    r"|source|src|bemerkung\w*|campaign|notes?|comments?|remarks?|status|[gu]uid|row (id|no|num|number)|sign ?up"
-    r"|(account|record|lead) (owner|manager)|^owner$|assigned to|sales rep|last (login|seen|order|contact\w*)",
+    r"|source|src|bemerkung\w*|campaign|notes?|comments?|remarks?|status|[gu]uid|row (id|no|num|number)"
+    r"|sign ?up|(account|record|lead) (owner|manager)|^owner$|assigned to|sales rep"
+    r"|last (login|seen|order|contact\w*)",
     "birth place": rf"({_BIRTH}) ?(place|city|town|country|state)|(place|city|town|country) of birth|pob"
     r"|birthplace|geburtsort",
     "birth year": rf"({_BIRTH}) ?(year|yr|y)|year of birth|yob|b ?year|birthyear|geburtsjahr",

@@ -1,5 +1,6 @@
 """The blocking keys that each kind of attribute offers, and how each fares under error."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlfs.auto.attributes import Attribute
@@ -15,6 +16,22 @@ from sqlfs.compare.quantities import day_number, number_within, standard_date
 #: The part of a value on which a key depends, from 0 (its start) to 1 (its end).
 Span = tuple[float, float]
 _WHOLE: Span = (0.0, 1.0)
+
+#: A grid's name, the scale of its cells, and the share of close values that it parts.
+Grid = tuple[str, int, float]
+# Cells of about 370 m and 5.5 km, as parts of a degree.
+_MAP_GRIDS: tuple[Grid, ...] = (("small", 300, 0.5), ("large", 20, 0.15))
+# Bands about 5% and 40% wide, as parts of a natural logarithm.
+_NUMBER_GRIDS: tuple[Grid, ...] = (("narrow band", 20, 0.45), ("wide band", 3, 0.08))
+# Windows of this many days.
+_DAY_GRIDS: tuple[Grid, ...] = (("week", 8, 0.4), ("month", 40, 0.1))
+_TIME_GRID: Grid = ("day", 2, 0.2)
+# More cells than any row of a map's grid has, so that a row and a column make one number.
+_CELLS_PER_ROW = 1_000_000
+# The first half of a word is a key of its own when it is longer than this.
+_SHORT_PREFIX = 5
+# A word's first four consonants take up about this many of its letters.
+_LETTERS_OF_CONSONANTS = 4.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,88 +73,92 @@ def keys_for(attribute: Attribute) -> list[Key]:
     kind = attribute.kind
     if kind in ("list", "vector", "longitude", "middle_name", "suffix") or attribute.options.get("offset"):
         return []
-    value = standard_value(attribute)
-    is_part = "full_name" in attribute.options
-    length = max(attribute.typical.length / (attribute.typical.words if is_part else 1), 1)
-
-    def key(label: str, sql: str, span: Span, *more: Operand) -> Key:
-        return Key(
-            value.derive(f"{label} key".replace(" ", "_"), sql, *more),
-            f"{label} of {attribute.name}",
-            attribute,
-            span,
-        )
-
-    def start(size: int) -> Key:
-        return key(f"first {size}", f"left({value.sql}, {size})", (0, min(size / length, 1)))
-
-    def end(size: int) -> Key:
-        return key(f"last {size}", f"right({value.sql}, {size})", (max(1 - size / length, 0), 1))
-
-    def windows(label: str, scaled: str, lost: float, *more: Operand) -> list[Key]:
-        """Two grids, half a cell apart: values that straddle an edge of one share a cell of the other."""
-        shifted = (f"{label} b", f"floor({scaled} + 0.5)", (1 - lost, 1))
-        return [key(f"{label} a", f"floor({scaled})", (0, lost), *more), key(*shifted, *more)]
-
-    whole, half = Key(value, attribute.name, attribute), max(round(length / 2), 2)
-    if kind == "time":
-        day = day_number(value.normalised("date"))
-        return windows("day", f"{day.sql} / 2", 0.2, day)
-    if kind == "latitude" and len(attribute.values) == 2:
-        _, east = coordinates_of(attribute)
-        return [
-            key(
-                f"{name} cell {shift}",
-                f"floor({value.sql} * {n} + {shift}) * 1000000 + floor({east.sql} * {n} + {shift})",
-                span,
-                east,
-            )
-            for name, n, lost in (("small", 300, 0.5), ("large", 20, 0.15))
-            for shift, span in ((0, (0, lost)), (0.5, (1 - lost, 1)))
-        ]
-    if kind == "number":
-        size = f"ln(abs({value.sql}) + 1)"
-        return [
-            whole,
-            *windows("narrow band", f"{size} * 20", 0.45),
-            *windows("wide band", f"{size} * 3", 0.08),
-        ]
-    if kind == "date" and attribute.is_event:
-        day = day_number(value)
-        return [
-            whole,
-            *windows("week", f"{day.sql} / 8", 0.4, day),
-            *windows("month", f"{day.sql} / 40", 0.1, day),
-        ]
-    if kind == "date":
-        return [
-            whole,
-            key("year", f"left({value.sql}, 4)", (0, 0.5)),
-            key("day", f"right({value.sql}, 5)", (0.5, 1)),
-        ]
-    if kind == "phone":
-        return [
-            key("last 7 digits", f"right({value.sql}, 7)", (0.2, 1)),
-            key("last 4 digits", f"right({value.sql}, 4)", (0.6, 1)),
-        ]
-    if kind == "email":
-        return [key("user", f"split_part({value.sql}, '@', 1)", (0, 0.55)), start(6)]
-    if kind in ("code", "postcode"):
-        return [key("characters", squeezed(value.sql), _WHOLE), start(half), end(half)]
-    if kind == "address":
-        return [whole, start(4), start(8)]
+    make = _KeyMaker(attribute)
+    value, whole = make.value, Key(make.value, attribute.name, attribute)
+    half = max(round(make.length / 2), 2)
+    match kind:
+        case "time":
+            return make.day_windows(value.normalised("date"), [_TIME_GRID])
+        case "latitude" if len(attribute.values) == 2:
+            return make.map_cells()
+        case "number":
+            return [whole, *make.bands()]
+        case "date" if attribute.is_event:
+            return [whole, *make.day_windows(value, _DAY_GRIDS)]
+        case "date":
+            year = make.key("year", f"left({value.sql}, 4)", (0, 0.5))
+            return [whole, year, make.key("day", f"right({value.sql}, 5)", (0.5, 1))]
+        case "phone":
+            return [
+                make.key("last 7 digits", f"right({value.sql}, 7)", (0.2, 1)),
+                make.key("last 4 digits", f"right({value.sql}, 4)", (0.6, 1)),
+            ]
+        case "email":
+            return [make.key("user", f"split_part({value.sql}, '@', 1)", (0, 0.55)), make.prefix(6)]
+        case "code" | "postcode":
+            return [make.key("characters", squeezed(value.sql), _WHOLE), make.prefix(half), make.ending(half)]
+        case "address":
+            return [whole, make.prefix(4), make.prefix(8)]
     if kind in WORDY:
-        sound = (
-            f"left(left({value.sql}, 1) || regexp_replace(substr({value.sql}, 2), '[aeiouyhw ]', '', 'g'), 4)"
-        )
-        longer = [start(half)] if half > 5 else []
-        return [
-            whole,
-            start(1),
-            start(2),
-            start(4),
-            *longer,
-            end(3),
-            key("consonants", sound, (0, min(4.5 / length, 1))),
-        ]
+        sizes = [1, 2, 4, half] if half > _SHORT_PREFIX else [1, 2, 4]
+        return [whole, *map(make.prefix, sizes), make.ending(3), make.consonants()]
     return [whole]
+
+
+class _KeyMaker:
+    """Keys on one attribute's standard value."""
+
+    def __init__(self, attribute: Attribute) -> None:
+        self.attribute, self.value = attribute, standard_value(attribute)
+        words = attribute.typical.words if "full_name" in attribute.options else 1
+        #: The usual length of the value. That of a part of a full name is one word's.
+        self.length = max(attribute.typical.length / words, 1)
+
+    def key(self, label: str, sql: str, span: Span, *others: Operand) -> Key:
+        value = self.value.derive(f"{label} key".replace(" ", "_"), sql, *others)
+        return Key(value, f"{label} of {self.attribute.name}", self.attribute, span)
+
+    def prefix(self, size: int) -> Key:
+        return self.key(f"first {size}", f"left({self.value.sql}, {size})", (0, min(size / self.length, 1)))
+
+    def ending(self, size: int) -> Key:
+        span = (max(1 - size / self.length, 0), 1)
+        return self.key(f"last {size}", f"right({self.value.sql}, {size})", span)
+
+    def consonants(self) -> Key:
+        """The first letter and the next three consonants, much as Soundex has it."""
+        rest = f"regexp_replace(substr({self.value.sql}, 2), '[aeiouyhw ]', '', 'g')"
+        span = (0, min(_LETTERS_OF_CONSONANTS / self.length, 1))
+        return self.key("consonants", f"left(left({self.value.sql}, 1) || {rest}, 4)", span)
+
+    def bands(self) -> list[Key]:
+        size = f"ln(abs({self.value.sql}) + 1)"
+        return [
+            key
+            for name, scale, lost in _NUMBER_GRIDS
+            for key in self._windows(name, f"{size} * {scale}", lost)
+        ]
+
+    def day_windows(self, date: Operand, grids: Sequence[Grid]) -> list[Key]:
+        day = day_number(date)
+        return [
+            key for name, days, lost in grids for key in self._windows(name, f"{day.sql} / {days}", lost, day)
+        ]
+
+    def map_cells(self) -> list[Key]:
+        _, east = coordinates_of(self.attribute)
+        keys = []
+        for name, scale, lost in _MAP_GRIDS:
+            for shift, span in ((0, (0.0, lost)), (0.5, (1 - lost, 1.0))):
+                row, column = (f"floor({each.sql} * {scale} + {shift})" for each in (self.value, east))
+                keys.append(
+                    self.key(f"{name} cell {shift}", f"{row} * {_CELLS_PER_ROW} + {column}", span, east)
+                )
+        return keys
+
+    def _windows(self, label: str, scaled: str, lost: float, *others: Operand) -> list[Key]:
+        """Two grids, half a cell apart: values that straddle an edge of one share a cell of the other."""
+        return [
+            self.key(f"{label} a", f"floor({scaled})", (0, lost), *others),
+            self.key(f"{label} b", f"floor({scaled} + 0.5)", (1 - lost, 1), *others),
+        ]

@@ -39,9 +39,28 @@ WORDY = (*NAME_PARTS, "name", "phrase", "full_name", "address", "company", "titl
 TOKENISED = ("company", "title", "text")
 NUMERIC = ("year", "integer", "number", "latitude", "longitude")
 
-_MOSTLY = 0.75
+# Shares of a column's values. Real columns have typos and strays, so no shape is asked of them all.
+_NEARLY_ALL, _MOSTLY, _OVER_HALF, _HALF, _MANY, _SOME = 0.9, 0.75, 0.6, 0.5, 0.3, 0.2
 # The list of given names is English, and people come from everywhere.
 _OFTEN_GIVEN_NAMES = 0.4
+# Whole numbers are dates such as 19991231 if they lie in this range, and this share are valid days.
+_COMPACT_DATES, _VALID_COMPACT_DATES = (15_000_000, 100_000_000), 0.85
+# Dates with a time of day are instants if they span under ten years and hardly ever coincide.
+_DAYS_OF_A_LOG, _COLLISION_OF_INSTANTS = 3650, 1e-4
+# A category has at most this many values, each used this often on average.
+_MOST_CATEGORIES, _USES_OF_A_CATEGORY = 12, 5
+# Mean lengths, in characters.
+_PHONE_LENGTHS = (7, 22)
+_LONGEST_UNIT, _LONGEST_TITLE, _LONGEST_LIST = 12, 120, 200
+_SHORTEST_STREET, _SHORTEST_YEAR, _SHORTEST_CODE = 9, 2.5, 3.9
+# The digits of a code are all but fixed in number: this is their standard deviation.
+_SPREAD_OF_CODES = 0.45
+# Mean numbers of words.
+_STREET_WORDS, _PHRASE_WORDS, _FULL_NAME_WORDS = 1.3, 1.5, 1.7
+#: From this many words on, a value is a title and no person's name.
+TITLE_WORDS = 3.5
+_MOST_CODE_WORDS, _MOST_NAMED_CODE_WORDS = 2.2, 4
+_GREATEST_LATITUDE, _GREATEST_LONGITUDE = 90, 180
 _NAMED_KINDS = {
     "given name": "given_name",
     "middle name": "middle_name",
@@ -52,57 +71,48 @@ _NAMED_KINDS = {
 
 def kind_of(column: Column) -> str:
     if column.family == "list":
-        return "vector" if column.shapes["number"] > _MOSTLY and column.shapes["integer"] < 0.5 else "list"
+        return "vector" if column.shapes["number"] > _MOSTLY and column.shapes["integer"] < _HALF else "list"
     return _by_name(column) or _by_shape(column) or _kind_of_words(column)
 
 
 def _by_name(column: Column) -> str | None:
-    shapes, meaning = column.shapes, column.meaning
+    """The kind that the header names, unless the values belie it."""
+    shapes = column.shapes
     has_digits, is_number = shapes["digit"] > _MOSTLY, shapes["number"] > _MOSTLY
-    if meaning in _NAMED_KINDS and shapes["digit"] < 0.5:
-        return _NAMED_KINDS[meaning]
-    if meaning == "birth date" and (column.date_format or shapes["date"] > 0.3):
-        return "date"
-    if meaning == "postcode" and has_digits:
-        return "postcode"
-    if meaning == "phone" and has_digits and 7 <= column.length <= 22:
-        return "phone"
-    if (
-        meaning in ("identifier", "house number")
-        and has_digits
-        and shapes["date"] < _MOSTLY
-        and column.words < 4
-    ):
-        return "code"
-    if meaning in ("latitude", "longitude") and is_number and max(-column.low, column.high) <= 180:
-        return meaning
-    if meaning == "unit" and column.length < 12 or meaning == "address" and shapes["unit"] > 0.5:
-        return "unit"
-    if (
-        meaning == "address"
-        and not is_number
-        and shapes["email"] < 0.5
-        and (column.words > 1.3 or column.length > 9)
-    ):
-        return "address"
+    match column.meaning:
+        case meaning if meaning in _NAMED_KINDS and shapes["digit"] < _HALF:
+            return _NAMED_KINDS[meaning]
+        case "birth date" if column.date_format or shapes["date"] > _MANY:
+            return "date"
+        case "postcode" if has_digits:
+            return "postcode"
+        case "phone" if has_digits and _has_length_of_phone(column):
+            return "phone"
+        case "identifier" | "house number" if has_digits and shapes["date"] < _MOSTLY:
+            return "code" if column.words < _MOST_NAMED_CODE_WORDS else None
+        case "latitude" | "longitude" if is_number and column.magnitude <= _GREATEST_LONGITUDE:
+            return column.meaning
+        case "unit" if column.length < _LONGEST_UNIT:
+            return "unit"
+        case "address" if shapes["unit"] > _HALF:
+            return "unit"
+        case "address" if not is_number and shapes["email"] < _HALF:
+            return "address" if column.words > _STREET_WORDS or column.length > _SHORTEST_STREET else None
     return None
 
 
 def _by_shape(column: Column) -> str | None:
     shapes = column.shapes
-    is_plausible_date = (
-        shapes["integer"] < _MOSTLY or 15e6 < column.low <= column.high < 1e8 and shapes["date"] > 0.85
-    )
-    if shapes["date"] > _MOSTLY and is_plausible_date:
-        is_instant = shapes["clock"] > _MOSTLY and column.days < 3650 and column.collision < 1e-4
-        return "time" if is_instant else "date"
+    if _holds_dates(column):
+        is_log = column.days < _DAYS_OF_A_LOG and column.collision < _COLLISION_OF_INSTANTS
+        return "time" if shapes["clock"] > _MOSTLY and is_log else "date"
     if shapes["short_date"] > _MOSTLY:
         return "date"
     if shapes["email"] > _MOSTLY:
         return "email"
-    if shapes["postcode"] > 0.5:
+    if shapes["postcode"] > _HALF:
         return "postcode"
-    if shapes["phone"] > _MOSTLY and shapes["social_security"] < 0.5 and 7 <= column.length <= 22:
+    if shapes["phone"] > _MOSTLY and shapes["social_security"] < _HALF and _has_length_of_phone(column):
         return "phone"
     if shapes["number"] > _MOSTLY:
         return _kind_of_number(column)
@@ -110,46 +120,54 @@ def _by_shape(column: Column) -> str | None:
         return "year"
     if shapes["number"] + shapes["measure"] > _MOSTLY:
         return "number"
-    if column.distinct <= 12 and column.values >= 5 * column.distinct:
+    if column.distinct <= _MOST_CATEGORIES and column.values >= _USES_OF_A_CATEGORY * column.distinct:
         return "category"
-    if shapes["separated"] > 0.5 and column.length < 200:
+    if shapes["separated"] > _HALF and column.length < _LONGEST_LIST:
         return "list"
     if shapes["unit"] > _MOSTLY:
         return "unit"
-    if shapes["digit"] > 0.6 and column.words < 2.2 and shapes["street"] < 0.5 and shapes["wordy"] < 0.5:
-        return "code"
-    return None
+    has_words = column.words >= _MOST_CODE_WORDS or max(shapes["street"], shapes["wordy"]) >= _HALF
+    return "code" if shapes["digit"] > _OVER_HALF and not has_words else None
+
+
+def _holds_dates(column: Column) -> bool:
+    shapes, (earliest, latest) = column.shapes, _COMPACT_DATES
+    if shapes["integer"] < _MOSTLY:
+        return shapes["date"] > _MOSTLY
+    return shapes["date"] > _VALID_COMPACT_DATES and earliest < column.low <= column.high < latest
+
+
+def _has_length_of_phone(column: Column) -> bool:
+    return _PHONE_LENGTHS[0] <= column.length <= _PHONE_LENGTHS[1]
 
 
 def _kind_of_words(column: Column) -> str:
     shapes, meaning = column.shapes, column.meaning
-    if column.length > 120:
+    if column.length > _LONGEST_TITLE:
         return "text"
-    if shapes["street"] > 0.5 and meaning in (None, "address"):
+    if shapes["street"] > _HALF and meaning in (None, "address"):
         return "address"
-    if shapes["company"] > 0.2 or meaning == "company":
+    if shapes["company"] > _SOME or meaning == "company":
         return "company"
-    is_short = column.words < 3.5 and shapes["digit"] < 0.2
-    if is_short and column.words >= 1.7 and (meaning == "full name" or column.named > _OFTEN_GIVEN_NAMES):
+    has_given_names = column.named > _OFTEN_GIVEN_NAMES
+    could_be_full_name = _FULL_NAME_WORDS <= column.words < TITLE_WORDS and shapes["digit"] < _SOME
+    if could_be_full_name and (meaning == "full name" or has_given_names):
         return "full_name" if meaning in (None, "name", "full name") else "phrase"
-    if column.words < 1.5 and meaning in (None, "name") and column.named > _OFTEN_GIVEN_NAMES:
-        return "given_name"
-    if column.words >= 3.5 or meaning == "name" and column.words >= 1.5 and column.variety > 0.5:
-        return "title"
-    return "phrase" if column.words >= 1.5 else "name"
+    if column.words < _PHRASE_WORDS:
+        return "given_name" if has_given_names and meaning in (None, "name") else "name"
+    names_things = meaning == "name" and column.variety > _HALF
+    return "title" if column.words >= TITLE_WORDS or names_things else "phrase"
 
 
 def _kind_of_number(column: Column) -> str:
     shapes = column.shapes
-    # Measures seldom have this many decimals, and a place within a hundred metres needs three.
-    if (
-        shapes["fine_decimal"] > 0.6
-        and max(-column.low, column.high) <= 180
-        and not names_a_measure(column.name)
-    ):
-        return "longitude" if max(-column.low, column.high) > 90 else "latitude"
-    if shapes["integer"] < 0.9 * shapes["number"]:
+    # Measures seldom have four decimals, or two and a minus sign.
+    could_be_degrees = shapes["fine_decimal"] > _OVER_HALF and column.magnitude <= _GREATEST_LONGITUDE
+    if could_be_degrees and not names_a_measure(column.name):
+        return "longitude" if column.magnitude > _GREATEST_LATITUDE else "latitude"
+    if shapes["integer"] < _NEARLY_ALL * shapes["number"]:
         return "number"
-    if shapes["year"] > 0.9 * shapes["number"] and column.length > 2.5:
+    if shapes["year"] > _NEARLY_ALL * shapes["number"] and column.length > _SHORTEST_YEAR:
         return "year"
-    return "code" if column.length >= 3.9 and column.length_spread < 0.45 else "integer"
+    is_code = column.length >= _SHORTEST_CODE and column.length_spread < _SPREAD_OF_CODES
+    return "code" if is_code else "integer"

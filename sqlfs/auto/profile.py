@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from sqlfs.auto.headers import meaning_of
+from sqlfs.auto.placeholders import placeholders_among
+from sqlfs.auto.shapes import SHAPES
 from sqlfs.compare import words
-from sqlfs.compare.cleaning import GREEK_OR_CYRILLIC
 from sqlfs.compiler import spelling
 from sqlfs.compiler.sampling import sampled
 from sqlfs.compiler.source import Family, Source, family
@@ -17,54 +18,21 @@ from sqlfs.engines import Engine
 from sqlfs.sql.syntax import column, literal, parse, text
 from sqlfs.sql.template import render
 
+# Enough to measure a share to within about a hundredth.
 _SAMPLE_ROWS = 4000
-# The commonest values show placeholders, and the words of a column.
-_COMMONEST, _COMMON_ENOUGH = 200, 25
-# Spreadsheets count days from 1900. These are 1905 and 2063.
-_DAY_NUMBERS = (2000, 60_000)
-
-_PATTERNS = {
-    "digit": "[0-9]",
-    "integer": "^[-+']?[0-9]+([.]0)?$",
-    "year": "^'?[0-9]{2}([.]0)?$|^[(']?(1[0-9]|20)[0-9]{2}([.]0|[a-z]?[).,]*)$",
-    "measure": "^[$€£¥]?[0-9][0-9.,]*( [a-z]{1,3}|gbp|usd|eur|kg|[cmk]m|ml)$",
-    "decimal_comma": ",[0-9]{1,2}([^0-9]|$)",
-    "short_date": "^[0-9]{1,2}[-/.]([0-9]{1,2}|[a-z]{3})[-/.][0-9]{2}$",
-    "day_first": "^(1[3-9]|[23][0-9])[-/.]",
-    "day_second": "^[0-9]{1,2}[-/.](1[3-9]|[23][0-9])[-/.]",
-    "social_security": "^[0-9]{3}-[0-9]{2}-[0-9]{4}$",
-    "wordy": "[a-z]{5}",
-    "foreign": GREEK_OR_CYRILLIC,
-    "unspaced": r"[\x{3040}-\x{30ff}\x{4e00}-\x{9fff}\x{ac00}-\x{d7af}]",
-    "suffix": f"[a-z][ ,]+{words.alternatives(words.GENERATIONS)}[.]?(,|$)",
-    "unit": f"^(#|{words.alternatives(words.UNIT_WORDS)})[ .#]*[a-z]?[0-9]*[a-z]?$",
-    "fine_decimal": "^-?[0-9]{1,3}[.,][0-9]{4,}$|^-[0-9]{1,3}[.,][0-9]{2,}$",
-    "clock": "[0-9]:[0-9]{2}",
-    "email": "^[^ @]+@[^ @]+$",
-    "phone": "^[+(]?[0-9][0-9 ()/.-]*[ ()/-][0-9 ()/.-]*[0-9]( ?(x|ext[.]?) ?[0-9]+)?$|^[+0][0-9]{8,14}$",
-    "postcode": "^([a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}|[a-z][0-9][a-z] ?[0-9][a-z][0-9]"
-    "|[0-9]{4} ?[a-z]{2}|[0-9]{5}-[0-9]{4})$",
-    "street": f"^({words.alternatives(words.UNIT_WORDS)} [0-9a-z]+,? )?[^a-z]{{0,2}}[0-9]{{1,5}}[a-z]?,? [a-z0-9 .]*[a-z]{{2}}"
-    "|^[a-z .'-]{5,30} [0-9]{1,3}[a-z]?$",
-    "separated": "[;|]|^\\[.*\\]$",
-    "numbered": r"[0-9]|\b(ii|iii|iv|vi|vii|viii|ix)\b",
-    "company": "(^| )(ltd|limited|inc|llc|plc|gmbh|corp|corporation|co|company|s[.]?a|b[.]?v|ag|llp|group|ооо|s[.]?r[.]?l)"
-    f"[.]?( |$)|{words.alternatives(words.UNSPACED_FORMS)}",
-}
-_PLACEHOLDER = re.compile(
-    r"[\W_]*(|null|none|nan|nil|n/?a|n\.a|unknown|unk|not (known|available|applicable|given|provided|stated)"
-    r"|missing|undefined|unspecified|tbd|tbc|blank|empty|no (data|name|email|phone)|x{3,})[\W_]*"
-    r"|(no-?(ne|mail|email|reply)|unknown|test|na)@.*"
-)
-# Dummy codes and dates. They could be real, so they count only when they are far too common.
-_DUMMY = re.compile(
-    r"[0 ./:-]+|[9 ./-]{4,}|-1|-9+|(1900-01-01|1899-12-3[01]|1970-01-01|9999-12-31|01/01/1900).*"
-)
-# What is written for someone whose name is not known. A few people are really called so.
-_DUMMY_NAME = re.compile(
-    r"((john|jane) )?doe|doe, (john|jane)|baby( boy| girl)?|anonymous|test( test| user)?"
-)
-_DUMMY_COPIES = 5
+# This many of the commonest values show the words of a column, and its placeholders.
+_COMMONEST = 200
+# Spreadsheets count days from 1900. These are 1905 and 2063. Most such numbers have five digits, and
+# perhaps ".0".
+_DAY_NUMBERS, _DAY_NUMBER_LENGTHS = (2000, 60_000), (4.2, 8)
+_MOSTLY = 0.75
+# Values shorter than this stand within others by chance.
+_SHORTEST_WORD = 3
+# How often one column stands within another is judged only if this many records have both.
+_LEAST_RECORDS = 5
+# A given name is among the first words of a value. Long values hold one further on by chance.
+_NAME_WORDS = 3
+_SECONDS_PER_DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -103,29 +71,31 @@ class Column:
         return self.distinct / max(self.values, 1)
 
     @property
+    def magnitude(self) -> float:
+        """The greatest size of a value that is a number."""
+        return max(-self.low, self.high)
+
+    @property
     def date_format(self) -> str | None:
         """How to read its dates, if they are written in a way that is not read unasked."""
-        shapes = self.shapes
-        if (
-            shapes["number"] > 0.75
-            and self.length < 8
-            and _DAY_NUMBERS[0] < self.high < _DAY_NUMBERS[1]
-            and self.length > 4.2
-        ):
+        shapes, (shortest, longest) = self.shapes, _DAY_NUMBER_LENGTHS
+        is_in_range = _DAY_NUMBERS[0] < self.high < _DAY_NUMBERS[1]
+        if shapes["number"] > _MOSTLY and is_in_range and shortest < self.length < longest:
             return "days"
         written = re.fullmatch(r"\d+(\W)(\w+)\W\d\d", self.commonest)
         if shapes["short_date"] < 0.5 or not written:
             return None
-        parts = ["%d", "%m" if written[2].isdigit() else "%b"]
-        return written[1].join(
-            [*(parts[::-1] if shapes["day_second"] > shapes["day_first"] else parts), "%y"]
-        )
+        separator, middle = written.groups()
+        order = ["%d", "%m" if middle.isdigit() else "%b"]
+        if shapes["day_second"] > shapes["day_first"]:
+            order.reverse()
+        return separator.join([*order, "%y"])
 
 
 @dataclass(frozen=True)
 class Profile:
     columns: tuple[Column, ...]
-    #: By the positions of two columns: the share of records in which the first is part of the second,
+    #: By the indexes of two columns: the share of records in which the first is part of the second,
     contained: Mapping[tuple[int, int], float]
     #: the cosine between their vocabularies,
     overlap: Mapping[tuple[int, int], float]
@@ -133,7 +103,7 @@ class Profile:
     covered: Mapping[tuple[int, int], float]
 
 
-def profile(engine: Engine, sources: Sequence[Source], names: Sequence[Sequence[str]]) -> Profile:
+def profile_columns(engine: Engine, sources: Sequence[Source], names: Sequence[Sequence[str]]) -> Profile:
     """`names` holds the columns to look at in each input."""
     bare = [
         Column(n, name, family(source.types[name]), meaning=meaning_of(source.rename.get(name, name)))
@@ -143,26 +113,32 @@ def profile(engine: Engine, sources: Sequence[Source], names: Sequence[Sequence[
     with engine.scratch():
         cells = engine.store(_cells_query(sources, bare), "cells")
         common = defaultdict(list)
-        for place, value, copies in engine.fetch(render("auto/commonest", cells=cells, top=_COMMONEST)):
-            common[place].append((value, int(copies)))
-        placeholders = {place: _placeholders(values) for place, values in common.items()}
+        for index, value, copies in engine.fetch(render("auto/commonest", cells=cells, top=_COMMONEST)):
+            common[index].append((value, int(copies)))
+        placeholders = {index: placeholders_among(values) for index, values in common.items()}
         cells = engine.store(render("auto/known_cells", cells=cells, placeholders=placeholders), "cells")
         columns = list(bare)
-        for place, *measures in engine.fetch(render("auto/measures", cells=cells, **_fragments())):
-            rows = min(sources[bare[place].source].rows, _SAMPLE_ROWS)
-            measured = _measured(bare[place], [float(x or 0) for x in measures], rows, placeholders[place])
-            columns[place] = _with_words(measured, common[place])
-        wordy = [n for n, each in enumerate(columns) if each.length >= 3 and each.shapes["number"] < 0.5]
-        parts = engine.fetch(render("auto/contained", cells=cells, places=wordy)) if wordy else []
+        for index, *measures in engine.fetch(render("auto/measures", cells=cells, **_fragments())):
+            rows = min(sources[bare[index].source].rows, _SAMPLE_ROWS)
+            measured = _measured(bare[index], [float(x or 0) for x in measures], rows, placeholders[index])
+            columns[index] = _with_words(measured, common[index])
+        wordy = [
+            n
+            for n, each in enumerate(columns)
+            if each.length >= _SHORTEST_WORD and each.shapes["number"] < 0.5
+        ]
+        parts = engine.fetch(render("auto/contained", cells=cells, indexes=wordy)) if wordy else []
         # Within one input, only words can stray or be swapped.
         spoken = list(range(len(columns))) if len(sources) > 1 else wordy
-        vocabulary = engine.fetch(render("auto/vocabulary", cells=cells, places=spoken)) if spoken else []
+        vocabulary = engine.fetch(render("auto/vocabulary", cells=cells, indexes=spoken)) if spoken else []
     shared = {(a, b): float(uses) for a, b, uses, _ in vocabulary}
     known = {(a, b): float(uses) for a, b, _, uses in vocabulary}
     return Profile(
         tuple(columns),
         contained={
-            (part, whole): int(inside) / int(both) for part, whole, both, inside in parts if both >= 5
+            (part, whole): int(inside) / int(both)
+            for part, whole, both, inside in parts
+            if both >= _LEAST_RECORDS
         },
         overlap={(a, b): uses / math.sqrt(shared[a, a] * shared[b, b]) for (a, b), uses in shared.items()},
         covered={(a, b): uses / known[a, a] for (a, b), uses in known.items()},
@@ -175,7 +151,7 @@ def _cells_query(sources: Sequence[Source], columns: Sequence[Column]) -> str:
             "table": source.table,
             "key": source.key_sql,
             "sampled": text(sampled(None, _SAMPLE_ROWS / max(source.rows, 1), salt=7)),
-            "columns": {place: _spelled(each) for place, each in enumerate(columns) if each.source == number},
+            "columns": {index: _spelled(each) for index, each in enumerate(columns) if each.source == number},
         }
         for number, source in enumerate(sources)
     ]
@@ -191,7 +167,7 @@ def _spelled(each: Column) -> str:
 @cache
 def _fragments() -> dict[str, object]:
     value = column("value")
-    shapes = {name: f"regexp_matches(value, {literal(pattern)})" for name, pattern in _PATTERNS.items()}
+    shapes = {name: f"regexp_matches(value, {literal(pattern)})" for name, pattern in SHAPES.items()}
     return {
         "shapes": shapes | {"number": "quantity IS NOT NULL", "date": "moment IS NOT NULL"},
         "number": text(
@@ -202,22 +178,12 @@ def _fragments() -> dict[str, object]:
     }
 
 
-def _placeholders(common: list[tuple[str, int]]) -> tuple[str, ...]:
-    usual = common[min(3, len(common) - 1)][1]
-    return tuple(
-        value
-        for value, copies in common[:_COMMON_ENOUGH]
-        if (_PLACEHOLDER.fullmatch(value) and (copies > 1 or len(value) != 2))
-        or (_DUMMY_NAME.fullmatch(value) and copies >= _DUMMY_COPIES)
-        or (_DUMMY.fullmatch(value) and len(common) >= _COMMON_ENOUGH and copies > 5 * usual)
-    )
-
-
 def _with_words(column: Column, common: list[tuple[str, int]]) -> Column:
     real = [(value, copies) for value, copies in common if value not in column.placeholders] or common
-    # Long values hold a name by chance, and are no names.
     named = sum(
-        copies for value, copies in real if words.given_names().intersection(re.findall(r"\w+", value)[:3])
+        copies
+        for value, copies in real
+        if words.given_names().intersection(re.findall(r"\w+", value)[:_NAME_WORDS])
     )
     return replace(column, commonest=real[0][0], named=named / sum(copies for _, copies in real))
 
@@ -235,10 +201,10 @@ def _measured(bare: Column, measures: list[float], rows: int, placeholders: tupl
         words=words / values,
         low=low,
         high=high,
-        days=(last - first) / 86400,
-        first_day=first / 86400,
+        days=(last - first) / _SECONDS_PER_DAY,
+        first_day=first / _SECONDS_PER_DAY,
         shapes={
-            name: count / values for name, count in zip((*_PATTERNS, "number", "date"), shaped, strict=True)
+            name: count / values for name, count in zip((*SHAPES, "number", "date"), shaped, strict=True)
         },
         placeholders=placeholders,
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlfs.auto.attributes import Attribute
 from sqlfs.auto.headers import meaning_of
+from sqlfs.auto.kinds import TITLE_WORDS
 from sqlfs.compiler.source import fold
 from sqlfs.parts.roles import Role
 
@@ -37,10 +38,12 @@ _PEOPLE = ("given_name", "surname", "full_name")
 _VARIETY_OF_IDENTIFIERS = 0.25
 # A text that most records lack is a remark, not their name.
 _FILLED_IF_NAME = 0.7
+# Titles and firms hold a known given name less often than this.
+_SOME_GIVEN_NAMES = 0.1
 
 
 def role_by_name(header: str) -> Role | None:
-    return _listing(_MEANINGS, meaning_of(header))
+    return _role_listing(_MEANINGS, meaning_of(header))
 
 
 def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> list[Attribute]:
@@ -75,24 +78,23 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
     ]
 
 
-def _listing(table: Mapping[Role, tuple[str, ...]], entry: str | None) -> Role | None:
+def _role_listing(table: Mapping[Role, tuple[str, ...]], entry: str | None) -> Role | None:
     return next((role for role, entries in table.items() if entry in entries), None)
 
 
 def _as_person_if_name(attribute: Attribute) -> Attribute:
     """Beside what people have, a `name` of two or three words with some known given names is a person's."""
     column = attribute.typical
-    is_name = attribute.meaning == "name" and attribute.kind in ("title", "phrase") and column.words < 3.5
-    return replace(attribute, kind="full_name") if is_name and column.named > 0.1 else attribute
+    is_name = (
+        attribute.meaning == "name" and attribute.kind in ("title", "phrase") and column.words < TITLE_WORDS
+    )
+    return replace(attribute, kind="full_name") if is_name and column.named > _SOME_GIVEN_NAMES else attribute
 
 
 def _as_title_if_name(attribute: Attribute, attributes: Sequence[Attribute]) -> Attribute:
     """A few words are the name of a thing if they are called so, or if the record has nothing else."""
-    is_name = (
-        len(attributes) == 1
-        or attribute.meaning == "name"
-        and attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
-    )
+    is_called_so = attribute.meaning == "name" and attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
+    is_name = is_called_so or len(attributes) == 1
     return replace(attribute, kind="title") if is_name and attribute.kind in ("name", "phrase") else attribute
 
 
@@ -100,7 +102,7 @@ def _role(attribute: Attribute, are_people: bool) -> Role | None:
     kind, meaning = attribute.kind, attribute.meaning
     if meaning == "identifier":
         return "identifier" if attribute.typical.variety > _VARIETY_OF_IDENTIFIERS else "trait"
-    if role := _listing(_MEANINGS, meaning) or _listing(_KINDS, kind):
+    if role := _role_listing(_MEANINGS, meaning) or _role_listing(_KINDS, kind):
         return role
     if kind in ("company", "title") and (meaning or max(attribute.filled) > _FILLED_IF_NAME):
         return "shared" if are_people else "identifying"

@@ -8,7 +8,7 @@ from sqlfs.auto.attributes import Attribute
 from sqlfs.auto.composites import combined
 from sqlfs.auto.kinds import KINDS, WORDY, kind_of
 from sqlfs.auto.options import DesignOptions
-from sqlfs.auto.profile import Profile, profile
+from sqlfs.auto.profile import Profile, profile_columns
 from sqlfs.auto.roles import with_roles
 from sqlfs.compiler.source import Source, fold, free_name
 from sqlfs.engines import Engine
@@ -17,6 +17,11 @@ from sqlfs.parts.spec import Mode
 from sqlfs.sql.syntax import quote
 
 _UNCOMPARABLE = ("BLOB", "STRUCT", "MAP", "UNION", "GEOMETRY", "VARIANT")
+# A row number is on nearly every row, and its range is at most this many times the number of rows.
+_FILLED_IF_SERIAL, _RANGE_IF_SERIAL = 0.9, 1.05
+# A column repeats others if each stands within it in this share of the records, if together they make up
+# this share of its length, and if one of them is filled nearly as often.
+_CONTAINED, _SPELLED_OUT, _AS_FILLED = 0.85, 0.75, 0.9
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ def select_attributes(
     engine: Engine, sources: Sequence[Source], mode: Mode, options: DesignOptions
 ) -> Selection:
     _check(sources, options)
-    found = profile(engine, sources, [_candidates(source, options) for source in sources])
+    found = profile_columns(engine, sources, [_candidates(source, options) for source in sources])
     columns, rename, doubtful = _named(found, sources, options)
     left_out = dict.fromkeys(doubtful, "it is unclear which column of another input it goes with")
     asked = {fold(name) for name in (*(options.use or ()), *options.kinds, *options.roles)}
@@ -60,7 +65,7 @@ def select_attributes(
 def describe_columns(engine: Engine, sources: Sequence[Source], names: Sequence[str]) -> list[Attribute]:
     """The columns that a user's model reads, with features whose names cannot clash with its own."""
     own = [{column: name for name in names if (column := source.find(name))} for source in sources]
-    found = profile(
+    found = profile_columns(
         engine,
         sources,
         [[c for c in each if _is_comparable(s, c)] for s, each in zip(sources, own, strict=True)],
@@ -101,7 +106,7 @@ def _named(
     attributes: list[Attribute] = []
     rename: tuple[dict[str, str], ...] = tuple({} for _ in sources)
     for group in alignment.groups:
-        columns = {place: found.columns[place] for place in group}
+        columns = {index: found.columns[index] for index in group}
         headers = [header_of(column, sources) for column in columns.values()]
         name = free_name(headers[0], [each.name for each in attributes])
         kind = next((stated[fold(header)] for header in headers if fold(header) in stated), None)
@@ -111,7 +116,7 @@ def _named(
         for column in columns.values():
             if sources[column.source].find(name) != column.name:
                 rename[column.source][column.name] = name
-    return attributes, rename, [each.name for each in attributes if each.places[0] in alignment.doubtful]
+    return attributes, rename, [each.name for each in attributes if each.indexes[0] in alignment.doubtful]
 
 
 def _common_kind(kinds: list[str]) -> str:
@@ -144,7 +149,7 @@ def _uselessness(
     if all(column.distinct == 1 and column.values > 1 for column in columns) and attribute.kind != "suffix":
         return "it has only one value"
     is_serial = attribute.kind in ("integer", "code", "year", "time") and attribute.meaning != "house number"
-    if is_serial and all(column.collision == 0 and column.filled > 0.9 for column in columns):
+    if is_serial and all(column.collision == 0 and column.filled > _FILLED_IF_SERIAL for column in columns):
         return "it numbers the rows" if _numbers_rows(engine, sources, attribute) else None
     return None
 
@@ -152,7 +157,7 @@ def _uselessness(
 def _numbers_rows(engine: Engine, sources: Sequence[Source], attribute: Attribute) -> bool:
     """Whether, in each input, the values just count up. Or no value ever repeats, and nothing says why."""
     each = [(sources[column.source], column) for column in attribute.columns if column.values]
-    if all(c.shapes["integer"] == 1 and c.high - c.low < 1.05 * s.rows for s, c in each):
+    if all(c.shapes["integer"] == 1 and c.high - c.low < _RANGE_IF_SERIAL * s.rows for s, c in each):
         return True
     values = " UNION ALL ".join(
         f"SELECT CAST({quote(c.name)} AS VARCHAR) AS v FROM {s.table} AS t" for s, c in each
@@ -165,19 +170,17 @@ def _repeats(attributes: list[Attribute], found: Profile) -> dict[Attribute, str
     """Columns that are put together from others in the same inputs, such as a full name beside its parts."""
     kept, reasons = list(attributes), {}
     for whole in sorted(attributes, key=lambda each: -each.typical.length):
-        place, column = whole.places[0], whole.columns[0]
+        index, column = whole.indexes[0], whole.columns[0]
         parts = [
             part
             for part in kept
             if part.inputs >= whole.inputs
-            and any(found.contained.get((own, place), 0) > 0.85 for own in part.places)
+            and any(found.contained.get((own, index), 0) > _CONTAINED for own in part.indexes)
         ]
-        spelled = sum(part.typical.length + 1 for part in parts)
-        if (
-            whole.kind != "email"
-            and spelled > 0.75 * column.length
-            and max(min(p.filled) for p in parts) > 0.9 * min(whole.filled)
-        ):
+        if whole.kind == "email" or not parts:
+            continue
+        is_spelled_out = sum(part.typical.length + 1 for part in parts) > _SPELLED_OUT * column.length
+        if is_spelled_out and max(min(part.filled) for part in parts) > _AS_FILLED * min(whole.filled):
             kept.remove(whole)
             reasons[whole] = f"it repeats {' and '.join(repr(part.name) for part in parts)}"
     return reasons

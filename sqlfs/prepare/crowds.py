@@ -17,9 +17,14 @@ from sqlfs.sql.template import render
 
 # This many of a crowd's records still take part in pairs.
 _KEPT = 8
+# Smaller groups cost little to pair. Every record is compared with each hub, so hubs are limited.
 _LEAST_CROWD, _MOST_CROWDS = 100, 50
 # A hub has at least this many exact copies, and a sample is large enough to show this many of them.
 _LEAST_COPIES, _SAMPLED_COPIES = 20, 10
+# One in this many of a noisy crowd's records is still an exact copy.
+_RECORDS_PER_COPY = 5
+# A sample may by chance hold only this share of the copies that it should.
+_UNLUCKY_SHARE = 0.7
 # Only a column with this many values shows that two records are near copies.
 _VARIED = 50
 
@@ -42,7 +47,8 @@ class Crowds:
         return tuple(thinned)
 
     def without_followers(self, records: str, key: str = KEY) -> str:
-        return f"SELECT * FROM {records} AS r WHERE NOT EXISTS (SELECT 1 FROM {self.followers} AS f WHERE f.node = r.{key})"
+        follows = f"SELECT 1 FROM {self.followers} AS f WHERE f.node = r.{key}"
+        return f"SELECT * FROM {records} AS r WHERE NOT EXISTS ({follows})"
 
 
 def find_crowds(engine: Engine, sources: Sequence[Source], columns: Sequence[str]) -> Crowds | None:
@@ -61,7 +67,7 @@ def _followers(engine: Engine, source: Source, columns: Sequence[str]) -> str | 
         return None
     # A group has more pairs than the input has records once it is this large.
     least_crowd = max(math.ceil(math.sqrt(2 * source.rows)), _LEAST_CROWD)
-    least_copies = max(least_crowd // 5, _LEAST_COPIES)
+    least_copies = max(least_crowd // _RECORDS_PER_COPY, _LEAST_COPIES)
     share = min(_SAMPLED_COPIES / least_copies, 1.0)
     values = {f"c{number}": quote(name) for number, name in enumerate(own)}
     records = render("prepare/crowd_values", table=source.table, key=source.key_sql, values=values)
@@ -71,7 +77,7 @@ def _followers(engine: Engine, source: Source, columns: Sequence[str]) -> str | 
             records=records,
             columns=list(values),
             sampled=text(sampled(None, share, salt=13)),
-            least=math.floor(0.7 * share * least_copies),
+            least=math.floor(_UNLUCKY_SHARE * share * least_copies),
             most=_MOST_CROWDS,
         ),
         "hubs",

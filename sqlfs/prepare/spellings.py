@@ -147,8 +147,9 @@ def _spelling(reading: Reading, form: str, name: str, where: str) -> str | None:
     if form == "date" and mostly_unreadable and re.fullmatch(_SERIAL, reading.unreadable or ""):
         raise InputError(
             f"The dates of {where} look like a spreadsheet's day numbers, as in {reading.unreadable!r:.40}, "
-            f"whose first day differs between programs. If they count from 1900, say formats={{{name!r}: 'days'}} "
-            f"(--format {name}=days). Otherwise format that column as dates and export it again."
+            f"whose first day differs between programs. If they count from 1900, say "
+            f"formats={{{name!r}: 'days'}} (--format {name}=days). "
+            "Otherwise format that column as dates and export it again."
         )
     if form == "date" and mostly_unreadable and re.fullmatch(_SHORT_YEAR, reading.unreadable or ""):
         raise InputError(

@@ -2,7 +2,7 @@
 WITH {% for input in inputs %}
 sample_{{ loop.index0 }} AS (
   SELECT * FROM (
-    SELECT {{ input.key }} AS rec_key{% for place, value in input.columns.items() %}, {{ value }} AS c{{ place }}{% endfor %}
+    SELECT {{ input.key }} AS rec_key{% for column_index, value in input.columns.items() %}, {{ value }} AS c{{ column_index }}{% endfor %}
 
     FROM {{ input.table }} AS t
   ) AS keyed
@@ -10,14 +10,14 @@ sample_{{ loop.index0 }} AS (
 ){{ "," if not loop.last }}
 {% endfor %}
 SELECT * FROM (
-  SELECT rec_key, place, {{ standard }} AS value
+  SELECT rec_key, column_index, {{ standard }} AS value
   FROM (
 {% for input in inputs %}
 {% set number = loop.index0 %}
 {% set later = not loop.first %}
-{% for place in input.columns %}
+{% for column_index in input.columns %}
     {{ "UNION ALL" if later or not loop.first }}
-    SELECT rec_key, {{ place }} AS place, left(c{{ place }}, 1000) AS raw FROM sample_{{ number }}
+    SELECT rec_key, {{ column_index }} AS column_index, left(c{{ column_index }}, 1000) AS raw FROM sample_{{ number }}
 {% endfor %}
 {% endfor %}
   ) AS spelled

@@ -1,6 +1,6 @@
 {# What each column's values look like. #}
 SELECT
-  place,
+  column_index,
   sum(copies),
   count(*),
   sum(copies * (copies - 1)),
@@ -15,15 +15,15 @@ SELECT
   sum(CASE WHEN {{ test }} THEN copies ELSE 0 END){{ "," if not loop.last }}
 {% endfor %}
 FROM (
-  SELECT place, value, copies, quantity, {{ day }} AS moment
+  SELECT column_index, value, copies, quantity, {{ day }} AS moment
   FROM (
     SELECT
-      place,
+      column_index,
       value,
       copies,
       CASE WHEN NOT regexp_matches(value, '[a-df-z]') THEN {{ number }} END AS quantity,
       CASE WHEN length(value) <= 40 AND regexp_matches(value, '[0-9]{4}') THEN {{ date }} END AS spelled
-    FROM (SELECT place, value, count(*) AS copies FROM {{ cells }} GROUP BY place, value) AS counted
+    FROM (SELECT column_index, value, count(*) AS copies FROM {{ cells }} GROUP BY column_index, value) AS counted
   ) AS standard
 ) AS parsed
-GROUP BY place
+GROUP BY column_index

@@ -3,15 +3,15 @@
   second has. A column beside itself gives its own total.
 #}
 WITH words AS (
-  SELECT place, word, count(*) AS uses
+  SELECT column_index, word, count(*) AS uses
   FROM (
-    SELECT place, unnest(regexp_extract_all(left(value, 200), '[\p{L}\p{M}\p{N}]+')) AS word
+    SELECT column_index, unnest(regexp_extract_all(left(value, 200), '[\p{L}\p{M}\p{N}]+')) AS word
     FROM {{ cells }}
-    WHERE place IN ({{ places | join(", ") }})
+    WHERE column_index IN ({{ indexes | join(", ") }})
   ) AS split
-  GROUP BY place, word
+  GROUP BY column_index, word
 )
-SELECT a.place, b.place, sum(CAST(floor(1000 * sqrt(a.uses * b.uses)) AS BIGINT)), sum(a.uses)
+SELECT a.column_index, b.column_index, sum(CAST(floor(1000 * sqrt(a.uses * b.uses)) AS BIGINT)), sum(a.uses)
 FROM words AS a
 JOIN words AS b ON b.word = a.word
-GROUP BY a.place, b.place
+GROUP BY a.column_index, b.column_index
