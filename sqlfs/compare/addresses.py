@@ -17,12 +17,21 @@ from sqlfs.compare.operand import Column, Operand, assemble
 from sqlfs.compare.texts import overlap_at_least, tokens_of
 from sqlfs.parts.comparison import Comparison, Level
 
+# As in "Flat 3", "Apt. B" and "#12-a".
 _UNIT = rf"(?:\b{words.alternatives(words.UNIT_WORDS)}\b[ .#]*| ?# ?)([a-z]?[0-9]+-?[a-z]?|[a-z])\b"
 # As in "3/17 High Street".
 _LEADING_UNIT = "^([0-9]+[a-z]?) ?/ ?([0-9]+[a-z]? [a-z])"
 _NUMBER = r"\b([0-9]+[a-z]?)\b"
-#: Postcodes that can be told from a house number: those of the UK and Canada, and five digits that do not come first.
-POSTCODE_IN_LINE = r" ([a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}\b|[a-z][0-9][a-z] ?[0-9][a-z][0-9]\b|[0-9]{5}(?:-[0-9]{4})?\b)"
+# As in "14 A" and "14-a". Later letters, such as the E of "14 E Main St", are more often words.
+_DETACHED_LETTER = r"\b([0-9]+)[ -]([a-d])\b"
+_UK_POSTCODE = r"[a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}\b"
+_CANADIAN_POSTCODE = r"[a-z][0-9][a-z] ?[0-9][a-z][0-9]\b"
+_FIVE_DIGIT_POSTCODE = r"[0-9]{5}(?:-[0-9]{4})?\b"
+#: A postcode that can be told from a house number. The space rules out digits that start the line.
+POSTCODE_IN_LINE = f" ({_CANADIAN_POSTCODE}|{_UK_POSTCODE}|{_FIVE_DIGIT_POSTCODE})"
+# The Jaro-Winkler similarity and the overlap of words at which streets are alike, and partly alike.
+_SIMILARITY, _OVERLAP = 0.92, 0.7
+_PARTIAL_SIMILARITY, _PARTIAL_OVERLAP = 0.8, 0.3
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Address:
     def of(cls, *columns: Column, transliterate: bool = True) -> "Address":
         given = standard(joined(columns, ", "), transliterate)
         marked = replaced(replaced(given.sql, POSTCODE_IN_LINE), _LEADING_UNIT, r"#\1 \2")
-        line = given.derive("line", replaced(marked, r"\b([0-9]+)[ -]([a-d])\b", r"\1\2"))
+        line = given.derive("line", replaced(marked, _DETACHED_LETTER, r"\1\2"))
         unit = line.derive("unit", squeezed(extracted(line.sql, _UNIT)))
         building = line.derive("building", replaced(replaced(line.sql, _UNIT, " "), r"strasse\b", "str"))
         house = building.derive("house", extracted(building.sql, _NUMBER))
@@ -49,7 +58,7 @@ class Address:
     @property
     def whole(self) -> Operand:
         parts = f"concat_ws(' ', {self.house.sql}, {self.street.sql}, {self.unit.sql})"
-        return capped(self.street, "address", parts, self.house, self.unit)
+        return capped(self.street, "with_numbers", parts, self.house, self.unit)
 
 
 def address(*columns: Column, transliterate: bool = True, name: str | None = None) -> Comparison:
@@ -57,13 +66,13 @@ def address(*columns: Column, transliterate: bool = True, name: str | None = Non
     parts = Address.of(*columns, transliterate=transliterate)
     whole, street, house, unit = parts.whole, parts.street, parts.house, parts.unit
     tokens = tokens_of(street)
-    digits = street.derive(
-        "street_digits", "nullif(trim(" + replaced(street.sql, r"\b[a-z]+\b ?") + "), '') || ' '"
-    )
-    same_street = (
-        f"({street.alike(0.92).when} OR {street.begins().when} OR {overlap_at_least(tokens, 0.7)}) "
-        f"AND coalesce(starts_with({digits.l}, {digits.r}) OR starts_with({digits.r}, {digits.l}), TRUE)"
-    )
+    without_words = replaced(street.sql, r"\b[a-z]+\b ?")
+    digits = street.derive("digits", f"nullif(trim({without_words}), '') || ' '")
+    spelled_alike = f"{street.alike(_SIMILARITY).when} OR {street.begins().when}"
+    alike = f"{spelled_alike} OR {overlap_at_least(tokens, _OVERLAP)}"
+    # 42nd Street and 43rd Street are spelled alike, and are two streets.
+    same_street = f"({alike}) AND coalesce({digits.begins().when}, TRUE)"
+    words_in_common = overlap_at_least(tokens, _PARTIAL_OVERLAP)
     same_house = f"coalesce({house.l}, '') = coalesce({house.r}, '')"
     same_unit = f"coalesce({unit.l}, '') = coalesce({unit.r}, '')"
     levels = [
@@ -75,7 +84,7 @@ def address(*columns: Column, transliterate: bool = True, name: str | None = Non
         Level(f"{same_house} AND {same_street}", label="one lacks the unit", agrees=True),
         Level(f"({house.absent}) AND {same_street}", label="one lacks the number", agrees=True),
         Level(
-            f"{same_house} AND ({street.alike(0.8).when} OR {overlap_at_least(tokens, 0.3)})",
+            f"{same_house} AND ({street.alike(_PARTIAL_SIMILARITY).when} OR {words_in_common})",
             label="same number, street partly alike",
             agrees=False,
         ),
@@ -86,6 +95,6 @@ def address(*columns: Column, transliterate: bool = True, name: str | None = Non
         ),
         Level(same_street, label="same street", agrees=False),
         Level(f"{house.l} = {house.r}", label="same number", agrees=False),
-        Level(overlap_at_least(tokens, 0.3), label="words in common", agrees=False),
+        Level(words_in_common, label="words in common", agrees=False),
     ]
     return assemble(name, levels, whole, tokens, digits, role="address")

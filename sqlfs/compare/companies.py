@@ -10,10 +10,15 @@ from sqlfs.parts.comparison import Comparison, Level, TermFrequency
 
 # A name that stops within a word after this many characters was cut off by a narrow field.
 _LEAST_TRUNCATED = 10
+# The initials of this many words or fewer fit too many names to say anything.
+_TOO_FEW_INITIALS = 2
+_FILLER_WORDS = r"\b(?:and|und|et|the)\b"
 
 
 @dataclass(frozen=True)
 class Company:
+    """A company's name taken apart."""
+
     #: The name without its legal form, and that form if it follows the name.
     core: Operand
     form: Operand
@@ -21,8 +26,9 @@ class Company:
     @classmethod
     def of(cls, column: Column, transliterate: bool = True) -> "Company":
         given = standard(column, transliterate)
+        # Without their marks, "G.m.b.H." and "A/S" are one word each.
         bare = replaced(given.sql, f"{words.alternatives(words.UNSPACED_FORMS)}|[.'/]")
-        short = abbreviated(spaced(replaced(bare, r"\b(?:and|und|et|the)\b")), words.COMPANY_ABBREVIATIONS)
+        short = abbreviated(spaced(replaced(bare, _FILLER_WORDS)), words.COMPANY_ABBREVIATIONS)
         plain = given.derive("plain", short)
         trailing = f"(?: {words.alternatives(words.legal_forms())})+$"
         form = plain.derive("legal_form", extracted(plain.sql, trailing, 0))
@@ -39,11 +45,7 @@ def company(
     core, form = parts.core, parts.form
     letters = capped(core, "letters", f"replace({core.sql}, ' ', '')")
     split = core.derive("split", f"string_split({core.sql}, ' ')")
-    initials = split.derive(
-        "initials",
-        f"CASE WHEN len({split.sql}) > 2 THEN "
-        f"array_to_string(list_transform(list_filter({split.sql}, lambda word: word <> 'of'), lambda word: left(word, 1)), '') END",
-    )
+    initials = _initials(split)
     tokens = gram_tokens(core, gram)
     same = replace(letters.same(), term_frequency=TermFrequency(letters.name, own_u=True))
     levels = [
@@ -61,8 +63,14 @@ def company(
     return assemble(name, levels, letters, initials, tokens, role="identifying")
 
 
+def _initials(split: Operand) -> Operand:
+    counted = f"list_filter({split.sql}, lambda word: word <> 'of')"
+    letters = f"array_to_string(list_transform({counted}, lambda word: left(word, 1)), '')"
+    return split.derive("initials", f"CASE WHEN len({split.sql}) > {_TOO_FEW_INITIALS} THEN {letters} END")
+
+
 def _abbreviates(split: Operand) -> str:
-    """Both have the same first word, and of each later two, one begins the other."""
+    """The names have the same first word, and each later word begins its counterpart or is begun by it."""
     left, right = f"{split.l}[i]", f"{split.r}[i]"
     differs = f"NOT (starts_with({left}, {right}) OR starts_with({right}, {left}))"
     differing = f"len(list_filter(range(2, len({split.l}) + 1), lambda i: {differs}))"
@@ -70,6 +78,7 @@ def _abbreviates(split: Operand) -> str:
 
 
 def _is_cut(short: str, long: str) -> str:
+    """One name stops within a word of the other."""
     return (
         f"(length({short}) >= {_LEAST_TRUNCATED} AND starts_with({long}, {short}) "
         f"AND NOT starts_with({long}, {short} || ' '))"

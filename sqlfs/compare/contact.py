@@ -10,6 +10,9 @@ from sqlfs.errors import ModelError
 from sqlfs.parts import checks
 from sqlfs.parts.comparison import Comparison, Level
 
+# The last digits of a phone number: without its country and trunk codes, and without its area code too.
+_NATIONAL_DIGITS, _LOCAL_DIGITS = 9, 7
+
 
 def email(
     column: Column | Sequence[Column],
@@ -43,7 +46,7 @@ def phone(
     Several columns, such as a phone and a mobile, are compared as a set.
     """
     digits, in_common, sets = _as_set(column, phone_digits)
-    local = digits.derive("local", f"right({digits.sql}, 7)")
+    local = digits.derive("local", f"right({digits.sql}, {_LOCAL_DIGITS})")
     levels = [digits.same(term_frequency=term_frequency), *in_common, local.same("same last seven digits")]
     return assemble(name, [*levels, digits.within_edits(1)], digits, local, *sets, role="shared")
 
@@ -52,13 +55,13 @@ def phone_digits(column: Column) -> Operand:
     value = Operand.of(column).normalised()
     # A number that passed through a floating-point column ends in ".0".
     trimmed = f"regexp_replace({value.sql}, '([.]0|(x|ext[.]?) ?[0-9]+)$', '')"
-    return value.derive("digits", f"right(regexp_replace({trimmed}, '[^0-9]', '', 'g'), 9)")
+    return value.derive("digits", f"right(regexp_replace({trimmed}, '[^0-9]', '', 'g'), {_NATIONAL_DIGITS})")
 
 
 def _as_set(
     columns: Column | Sequence[Column], standard: Callable[[Column], Operand]
 ) -> tuple[Operand, list[Level], list[Operand]]:
-    """The first value that a record has. With several columns, also a level for any in common, and its set."""
+    """A record's first value and, for several columns, a level for any in common and the set it reads."""
     if isinstance(columns, str | Operand):
         return standard(columns), [], []
     values = list(map(standard, columns))

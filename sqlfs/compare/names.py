@@ -2,21 +2,37 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlfs.compare import words
-from sqlfs.compare.cleaning import capped, extracted, joined, replaced, squeezed, standard
+from sqlfs.compare.cleaning import capped, extracted, joined, mapped, replaced, squeezed, standard
 from sqlfs.compare.operand import Column, Operand, Thresholds, assemble, at_least, descending
 from sqlfs.compare.strings import swapped, typo
 from sqlfs.errors import ModelError
-from sqlfs.parts.comparison import Comparison, Level
+from sqlfs.parts.comparison import Comparison, Level, TermFrequency
 from sqlfs.parts.features import Count, Lookup, Synonyms
 
 _JARO_WINKLER = "jaro_winkler_similarity"
 _AFTER_NAME = words.alternatives([*words.GENERATIONS, *words.QUALIFICATIONS])
 _TITLE_OR_SUFFIX = rf"\b{words.alternatives(words.TITLES)}[. ]+|[ ,]+{_AFTER_NAME}\b[.]?"
-# A name is in common use if this many records have it. A typo is far rarer than the name that it spoils.
-_COMMON, _RARER_IF_TYPO = 3, 30
+# A name is in common use if this many records have it.
+_COMMON = 3
+# A typo is at least this many times rarer than the name that it spoils.
+_RARER_IF_TYPO = 30
+
+
+class _Part(NamedTuple):
+    """A part of a name, and the patterns that find it in a full name and in a column of its own."""
+
+    name: str
+    in_full_name: str
+    #: A full name gives one word, so beside one, the part's own column gives the same word.
+    in_own_column: str | None
+
+
+_GIVEN = _Part("given", "^([^ ]+)", "^([^ ]+)")
+_MIDDLE = _Part("middle", "^[^ ]+ ([^ ]+) ", None)
+_SURNAME = _Part("surname", " ([^ ]+)$", "([^ ]+)$")
 
 
 def given_name(
@@ -33,14 +49,13 @@ def given_name(
     surname's column.
     """
     value = given_part(column, full_name, transliterate)
-    surnames = _other_part(swapped_with, full_name, "surname", transliterate)
+    surnames = _part_if_given(_SURNAME, swapped_with, full_name, transliterate)
     groups = value.then(Synonyms, "nicknames", value.name, words.nickname_groups())
     count = value.then(Count, "count", value.name)
     fewer, more = (f"{pick}({count.l}, {count.r})" for pick in ("least", "greatest"))
-    both_common = (
-        f"(({groups.l} IS NOT NULL AND {groups.r} IS NOT NULL) "
-        f"OR ({fewer} >= {_COMMON} AND {_RARER_IF_TYPO} * {fewer} >= {more}))"
-    )
+    both_listed = f"{groups.l} IS NOT NULL AND {groups.r} IS NOT NULL"
+    both_frequent = f"{fewer} >= {_COMMON} AND {_RARER_IF_TYPO} * {fewer} >= {more}"
+    both_common = f"(({both_listed}) OR ({both_frequent}))"
     levels = [
         value.same(term_frequency=True),
         Level(f"list_has_any({groups.l}, {groups.r})", label="nickname", agrees=True),
@@ -54,8 +69,7 @@ def given_name(
         value.alike(0.82),
         value.alike(0.72),
     ]
-    others = [groups, count, *filter(None, [surnames])]
-    return assemble(name, levels, value, *others, role="identifying")
+    return assemble(name, levels, value, groups, count, surnames, role="identifying")
 
 
 def surname(
@@ -72,7 +86,7 @@ def surname(
     name's column.
     """
     value = surname_part(column, full_name, transliterate)
-    given = _other_part(swapped_with, full_name, "given", transliterate)
+    given = _part_if_given(_GIVEN, swapped_with, full_name, transliterate)
     ends = f"ends_with({value.l}, {value.r}) OR ends_with({value.r}, {value.l})"
     levels = [
         value.same(term_frequency=True),
@@ -83,82 +97,65 @@ def surname(
         value.alike(0.84),
         value.alike(0.72),
     ]
-    return assemble(name, levels, value, *filter(None, [given]), role="family")
+    return assemble(name, levels, value, given, role="family")
 
 
 def middle_name(
     column: Column | None = None, *, full_name: Column | None = None, name: str | None = None
 ) -> Comparison:
     """The same name, the same initial alone, or a similar name."""
-    value = _part("middle", "^[^ ]+ ([^ ]+) ", None, column, full_name, transliterate=False)
+    value = _part(_MIDDLE, column, full_name, transliterate=False)
     letter = value.derive("initial", f"left({value.sql}, 1)")
     same_name = Level(f"{value.l} = {value.r} AND length({value.l}) > 1", label="same", agrees=True)
-    levels = [
-        same_name,
-        replace(initial(value), term_frequency=letter.same(term_frequency=True).term_frequency),
-    ]
-    return assemble(name, [*levels, value.alike(0.88)], value, letter, role="trait")
+    same_initial = replace(initial(value), term_frequency=TermFrequency(letter.name))
+    return assemble(name, [same_name, same_initial, value.alike(0.88)], value, letter, role="trait")
 
 
 def name_suffix(*columns: Column, name: str | None = None) -> Comparison:
-    """Jr, Sr, II and so on, at the end of any of these columns. It is missing unless both records have one."""
+    """Jr, Sr, II and so on, at the end of any of these columns. Missing unless both records have one."""
     text = joined(columns, ", ")
     found = extracted(text.sql, rf"\b({words.alternatives(words.GENERATIONS)})[.]?(?:,|$)")
     spelled = text.derive("spelled_suffix", found)
-    value = spelled.derive(
-        "suffix",
-        f"CASE WHEN left({spelled.sql}, 1) = 'j' OR {spelled.sql} IN ('ii', '2nd') THEN 'jr' "
-        f"WHEN left({spelled.sql}, 1) = 's' THEN 'sr' WHEN {spelled.sql} = '3rd' THEN 'iii' "
-        f"WHEN {spelled.sql} = '4th' THEN 'iv' ELSE {spelled.sql} END",
-    )
+    value = spelled.derive("suffix", mapped(spelled.sql, words.GENERATIONS))
     return assemble(name or f"{text.title} suffix", [value.same()], value, role="identifying")
 
 
 def given_part(column: Column | None, full_name: Column | None, transliterate: bool) -> Operand:
-    return _part("given", "^([^ ]+)", "^([^ ]+)", column, full_name, transliterate)
+    return _part(_GIVEN, column, full_name, transliterate)
 
 
 def surname_part(column: Column | None, full_name: Column | None, transliterate: bool) -> Operand:
-    return _part("surname", " ([^ ]+)$", "([^ ]+)$", column, full_name, transliterate)
+    return _part(_SURNAME, column, full_name, transliterate)
 
 
-def _other_part(
-    column: Column | None, full_name: Column | None, part: str, transliterate: bool
-) -> Operand | None:
-    if column is None and full_name is None:
-        return None
-    return (given_part if part == "given" else surname_part)(column, full_name, transliterate)
-
-
-def _part(
-    part: str,
-    of_whole: str,
-    of_own: str | None,
-    column: Column | None,
-    full_name: Column | None,
-    transliterate: bool,
-) -> Operand:
-    """One part of a name, as letters alone. `of_whole` is the pattern that finds it in a full name.
-
-    Beside a full name, which gives one word, `of_own` takes the same word from the part's own column.
-    """
-    if column is None and full_name is None:
+def _part(part: _Part, column: Column | None, full_name: Column | None, transliterate: bool) -> Operand:
+    value = _part_if_given(part, column, full_name, transliterate)
+    if value is None:
         raise ModelError("Give the column of this part of the name, or a full_name to take it from.")
+    return value
+
+
+def _part_if_given(
+    part: _Part, column: Column | None, full_name: Column | None, transliterate: bool
+) -> Operand | None:
+    """One part of a name, as letters alone: from its own column or, failing that, from the full name."""
     if full_name is None:
-        assert column is not None
-        own = standard(column, transliterate)
-        # Most names are one plain word, which spares the patterns.
-        bare = squeezed(replaced(own.sql, _TITLE_OR_SUFFIX))
-        return capped(
-            own, part, f"CASE WHEN regexp_full_match({own.sql}, '[a-z]+') THEN {own.sql} ELSE {bare} END"
-        )
+        return None if column is None else _letters(standard(column, transliterate), part.name)
     whole = _in_order(standard(full_name, transliterate))
-    found = extracted(whole.sql, of_whole)
+    found = extracted(whole.sql, part.in_full_name)
     if column is None:
-        return capped(replace(whole, title=f"{whole.title} {part}"), "part", squeezed(found))
+        return capped(replace(whole, title=f"{whole.title} {part.name}"), "part", squeezed(found))
     own = _in_order(standard(column, transliterate))
-    word = extracted(own.sql, of_own) if of_own else own.sql
-    return capped(own, part, squeezed(f"coalesce({word}, {found})"), whole)
+    word = extracted(own.sql, part.in_own_column) if part.in_own_column else own.sql
+    return capped(own, f"{part.name}_or_{whole.title}", squeezed(f"coalesce({word}, {found})"), whole)
+
+
+def _letters(value: Operand, suffix: str) -> Operand:
+    """A name without titles, spaces or punctuation."""
+    bare = squeezed(replaced(value.sql, _TITLE_OR_SUFFIX))
+    # Most names are one plain word, which spares the patterns.
+    is_plain = f"regexp_full_match({value.sql}, '[a-z]+')"
+    return capped(value, suffix, f"CASE WHEN {is_plain} THEN {value.sql} ELSE {bare} END")
 
 
 def _in_order(value: Operand) -> Operand:

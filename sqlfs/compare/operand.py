@@ -22,6 +22,8 @@ LONGEST = 255
 SLACK = "1e-9"
 # Texts with this Jaro-Winkler or like similarity count as the same but for a small error.
 _AGREEING_SIMILARITY = 0.8
+# So do texts within this many edits.
+_AGREEING_EDITS = 2
 
 
 def is_expression(key: str) -> bool:
@@ -49,6 +51,8 @@ class Operand:
     #: The standard form that it is already in, and whether it is already short enough for a fuzzy level.
     form: str | None = None
     is_capped: bool = False
+    #: The steps that set it apart from other readings of its column. Later features have them in their names.
+    branch: str = ""
 
     @classmethod
     def of(cls, key: "str | Operand") -> "Operand":
@@ -74,7 +78,8 @@ class Operand:
         return f"r.{self.sql}"
 
     def then(self, kind: type[Feature], suffix: str, *fields: Any, **options: Any) -> "Operand":
-        feature = kind(f"{self.title}__{suffix}", *fields, **options)
+        """The operand for one more feature, whose name is this one's title and the suffix."""
+        feature = kind(f"{self.title}__{self.branch}{suffix}", *fields, **options)
         return replace(self, name=feature.name, features=(*self.features, feature))
 
     def normalised(self, form: str = "text", format: str | None = None) -> "Operand":
@@ -83,8 +88,13 @@ class Operand:
         return replace(self.then(Normalised, form, self.name, form, format), form=form)
 
     def derive(self, suffix: str, sql: str, *others: "Operand") -> "Operand":
+        """An expression over this operand and any `others`."""
         brought = tuple(feature for other in others for feature in other.features)
         return replace(self, features=self.features + brought).then(Derived, suffix, sql)
+
+    def fork(self, suffix: str, sql: str, *others: "Operand") -> "Operand":
+        """As `derive`, for a value whose tokens and other features must not clash with this one's."""
+        return replace(self.derive(suffix, sql, *others), branch=f"{self.branch}{suffix}_")
 
     @property
     def absent(self) -> str:
@@ -117,7 +127,7 @@ class Operand:
         return Level(
             f"{self.measure(function)} <= {checks.whole(edits, 'An edit distance')}",
             label=label,
-            agrees=edits <= 2,
+            agrees=edits <= _AGREEING_EDITS,
         )
 
 
@@ -146,15 +156,20 @@ def descending(thresholds: Thresholds) -> list[float]:
 def assemble(
     name: str | None,
     levels: list[Level],
-    *operands: Operand,
+    value: Operand,
+    *others: Operand | None,
     missing: str | None = None,
     role: Role | None = None,
 ) -> Comparison:
-    """A comparison that is missing when its first operand is, with a last level for everything else."""
+    """A comparison that is missing when `value` is, with a last level for everything else.
+
+    `others` are any more operands that the levels read.
+    """
+    operands = [value, *filter(None, others)]
     return Comparison(
-        name or operands[0].title,
+        name or value.title,
         [*levels, Level(label="different")],
-        missing=missing or operands[0].absent,
+        missing=missing or value.absent,
         features=list(dict.fromkeys(feature for operand in operands for feature in operand.features)),
         role=role,
     )

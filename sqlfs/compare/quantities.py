@@ -11,6 +11,12 @@ from sqlfs.parts.comparison import Comparison, Level
 _EARTH_RADIUS_KM = 6371.0088
 # Dates this close differ by a slip. Siblings are born further apart.
 _DAYS_OF_A_SLIP = 31
+_DAYS_BETWEEN_EVENTS = (1, 2, 4, 7, 14, 31, 92)
+_SHARES_OF_AN_AMOUNT = (0.003, 0.01, 0.03, 0.1, 0.3)
+# Any two smaller numbers are often one edit apart by chance.
+_LEAST_WITH_TYPO = 100
+# A sign or a bracket, a currency, then digits with any marks between them, and an exponent.
+_NUMERAL = "[-(]?[$€£¥]?(?:[0-9]|[.][0-9])(?:[0-9]|[.,][0-9]|[ '][0-9]{3})*(?:e[-+]?[0-9]+)?"
 
 
 def date(
@@ -46,9 +52,8 @@ def date(
 def birth_date(column: Column, *, format: str | None = None, name: str | None = None) -> Comparison:
     """As `date`, with a level for two typos. With a `format` of two-digit years, centuries are ignored."""
     spelled = standard_date(column, format)
-    *close, year, decade, rest = (
-        comparison := date(spelled, (366, 3653), term_frequency=True, name=name)
-    ).levels
+    comparison = date(spelled, days=(366, 3653), term_frequency=True, name=name)
+    *close, year, decade, rest = comparison.levels
     two_typos = spelled.within_edits(2)
     return replace(comparison, levels=[*close, two_typos, year, decade, rest], role="identifying")
 
@@ -59,11 +64,13 @@ def event_date(
     """The same day, or days to months apart. With `signed`, it matters which of two inputs is the later."""
     spelled = standard_date(column, format)
     day = day_number(spelled)
-    steps = _steps(f"{day.r} - {day.l}", {n: f"{n} days" for n in (1, 2, 4, 7, 14, 31, 92)}, signed)
+    gaps = {days: "1 day" if days == 1 else f"{days} days" for days in _DAYS_BETWEEN_EVENTS}
+    steps = _steps(f"{day.r} - {day.l}", gaps, signed)
     return assemble(name, [spelled.same(), *steps], spelled, day, role="trait")
 
 
 def standard_date(column: Column, format: str | None) -> Operand:
+    """A date as YYYY-MM-DD. Years of two digits leave the century open, so all are then put in one."""
     spelled = Operand.of(column).normalised("date", format)
     if "%y" in (format or ""):
         return capped(spelled, "in_one_century", f"regexp_replace({spelled.sql}, '^20', '19')")
@@ -144,7 +151,7 @@ def amount(
     """
     value = number_within(column, decimal)
     change = f"({value.r} - {value.l}) / nullif(greatest(abs({value.l}), abs({value.r})), 0)"
-    shares = {share: f"{100 * share:g}%" for share in (0.003, 0.01, 0.03, 0.1, 0.3)}
+    shares = {share: f"{100 * share:g}%" for share in _SHARES_OF_AN_AMOUNT}
     levels = [value.same(term_frequency=True), *_steps(change, shares, signed)]
     return assemble(name, levels, value, role="trait")
 
@@ -155,18 +162,18 @@ def whole_number(column: Column, *, offset: int = 0, name: str | None = None) ->
     `offset` is how much greater the right record's number should be, as an age is in a later census.
     """
     value = number_within(column, ".")
-    digits = capped(value, "digits", f"CAST(TRY_CAST({value.sql} AS BIGINT) AS VARCHAR)")
+    digits = capped(value, "whole", f"CAST(TRY_CAST({value.sql} AS BIGINT) AS VARCHAR)")
     gap = f"abs({value.r} - {value.l} - {offset})" if offset else f"abs({value.r} - {value.l})"
     larger = f"greatest(abs({value.l}), abs({value.r}))"
+    as_expected = Level(f"{gap} = 0", label=f"{offset} apart", agrees=True)
+    typo = f"{larger} >= {_LEAST_WITH_TYPO} AND {digits.within_edits(1).when}"
     levels = [
-        Level(f"{gap} = 0", label=f"{offset} apart", agrees=True)
-        if offset
-        else value.same(term_frequency=True),
+        as_expected if offset else value.same(term_frequency=True),
         Level(f"{gap} IN (1900, 2000)", label="the same without its century", agrees=True),
         Level(f"{gap} <= 1", label="within 1", agrees=False),
         Level(f"{gap} <= 2", label="within 2", agrees=False),
         Level(f"{gap} <= 5", label="within 5", agrees=False),
-        Level(f"{larger} >= 100 AND {digits.within_edits(1).when}", label="one edit apart", agrees=False),
+        Level(typo, label="one edit apart", agrees=False),
         Level(f"{gap} <= 0.02 * {larger}", label="within 2%", agrees=False),
     ]
     return assemble(name, levels, value, digits, role="trait")
@@ -178,13 +185,10 @@ def number_within(column: Column, decimal: str) -> Operand:
     if value.form == "number":
         return value
     value = value.normalised()
-    digits = extracted(
-        value.sql, "[-(]?[$€£¥]?(?:[0-9]|[.][0-9])(?:[0-9]|[.,][0-9]|[ '][0-9]{3})*(?:e[-+]?[0-9]+)?", 0
-    )
-    return value.derive("numeral", digits).normalised("number", decimal)
+    return value.fork("numeral", extracted(value.sql, _NUMERAL, 0)).normalised("number", decimal)
 
 
-def _steps(change: str, limits: Mapping[float, str], is_signed: bool) -> list[Level]:
+def _steps(change: str, limits: Mapping[int, str] | Mapping[float, str], is_signed: bool) -> list[Level]:
     """Ever larger differences. Between two inputs the sign matters, since one may lag the other."""
     levels = []
     for limit, size in limits.items():

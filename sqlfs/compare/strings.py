@@ -7,6 +7,13 @@ from sqlfs.compare.operand import Column, Operand, Thresholds, ascending, assemb
 from sqlfs.compare.texts import overlap_levels, tokens_of
 from sqlfs.parts.comparison import Comparison, Level, TermFrequency
 
+# A code of this many characters or fewer is often within another, or two edits from it, by chance.
+_SHORT_CODE = 3
+# A value this similar to the other column's was put in the wrong one.
+_SWAPPED_SIMILARITY = 0.9
+# The share of the term frequency adjustment that a typo gets.
+_TYPO_STRENGTH = 0.5
+
 
 def exact(column: str, *, term_frequency: bool = False, name: str | None = None) -> Comparison:
     """The same, or not."""
@@ -56,9 +63,9 @@ def category(column: Column, *, name: str | None = None) -> Comparison:
 
 
 def code(column: Column, *, name: str | None = None) -> Comparison:
-    """A number or a code, whatever its punctuation: the same, one edit apart, one within the other, or two edits."""
+    """A number or a code, whatever its punctuation: the same, one within the other, or an edit or two."""
     bare = code_characters(column)
-    is_long = f"least(length({bare.l}), length({bare.r})) > 3"
+    is_long = f"least(length({bare.l}), length({bare.r})) > {_SHORT_CODE}"
     inside = f"{is_long} AND (contains({bare.l}, {bare.r}) OR contains({bare.r}, {bare.l}))"
     levels = [
         bare.same(term_frequency=True),
@@ -86,7 +93,7 @@ def word(column: Column, *, swapped_with: Column | None = None, name: str | None
         value.alike(0.84),
         value.alike(0.72),
     ]
-    return assemble(name, levels, value, *filter(None, [other]))
+    return assemble(name, levels, value, other)
 
 
 def phrase(column: Column, *, swapped_with: Column | None = None, name: str | None = None) -> Comparison:
@@ -104,19 +111,19 @@ def phrase(column: Column, *, swapped_with: Column | None = None, name: str | No
         value.alike(0.82),
         *overlap_levels(words, 0.2),
     ]
-    return assemble(name, levels, value, words, *filter(None, [other]))
+    return assemble(name, levels, value, words, other)
 
 
 def typo(value: Operand) -> Level:
     """A near miss on a rare value also says more than one on a common value, though less surely."""
-    return replace(value.within_edits(1), term_frequency=TermFrequency(value.name, 0.5))
+    return replace(value.within_edits(1), term_frequency=TermFrequency(value.name, _TYPO_STRENGTH))
 
 
 def swapped(value: Operand, other: Operand | None) -> list[Level]:
     """The other column's comparison tests the other half of a swap, so neither half counts twice."""
     if other is None:
         return []
-    alike = at_least(value.measure("jaro_winkler_similarity", other), 0.9)
+    alike = at_least(value.measure("jaro_winkler_similarity", other), _SWAPPED_SIMILARITY)
     return [Level(alike, label=f"swapped with {other.title}", agrees=True)]
 
 

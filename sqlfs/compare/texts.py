@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from sqlfs.compare import words
-from sqlfs.compare.cleaning import joined, replaced, spaced, squeezed
+from sqlfs.compare.cleaning import joined, mapped, replaced, spaced, squeezed
 from sqlfs.compare.operand import SLACK, Column, Operand, Thresholds, assemble, at_least, descending
 from sqlfs.parts.comparison import Comparison, Level
 from sqlfs.parts.features import Count, Neighbours, Tokens
-from sqlfs.sql.tokens import token_mass, token_overlap
+from sqlfs.sql.tokens import neighbour_hashes, neighbour_similarity, token_mass, token_overlap
 
 # Overlaps close enough together that a record's best partner seldom shares a level with its next best.
 _DEGREES = (0.92, 0.84, 0.76, 0.68, 0.61, 0.54, 0.47, 0.4, 0.33, 0.26, 0.19, 0.12)
@@ -15,12 +15,18 @@ _DEGREES = (0.92, 0.84, 0.76, 0.68, 0.61, 0.54, 0.47, 0.4, 0.33, 0.26, 0.19, 0.1
 _AGREEING_OVERLAP = 0.6
 # A text is within another that has this share of its tokens, if their overlap is still this much.
 _WITHIN, _LEAST_IF_WITHIN = 0.9, 0.4
+# That level comes after this many of the degrees.
+_DEGREES_ABOVE_WITHIN = 3
 # Roman numerals from 2 to 39. A lone I, V or X is as often a word or an initial, unless a word announces it.
 _ROMAN = "x{1,3}(?:ix|iv|vi{0,3}|i{1,3})|x{2,3}|ix|iv|vi{1,3}|i{2,3}"
 # A number with this many characters is a code, which is recognised however it is spaced.
 _CODE_LENGTH = 5
 # A text that more records than this have would bring them all to each of its neighbours.
 _MOST_COPIES = 50
+# A pair is measured against the third nearest text. The nearest two may be its partner and a duplicate.
+_RIVAL_RANK = 3
+# By how much a pair's overlap leads, or trails, that of the rival.
+_MARGINS = (0.5, 0.35, 0.25, 0.17, 0.1, 0.05, 0.01, -0.05, -0.15)
 
 
 def text(
@@ -42,36 +48,39 @@ def text(
 
 
 def title(*columns: Column, gram: int | None = 3, name: str | None = None) -> Comparison:
-    """The name of a thing, in one column or spread over several: the same, or twelve degrees of overlap."""
+    """The name of a thing, in one column or spread over several: the same, or twelve degrees of overlap.
+
+    The overlap is of runs of `gram` characters or, with None, of words.
+    """
     value = title_text(*columns)
     tokens = gram_tokens(value, gram)
+    same, degrees = value.same(term_frequency=True), degrees_of_overlap(tokens)
+    if gram is None:
+        return assemble(name, [same, *degrees], value, tokens, role="identifying")
+    # Another digit is no typo. The point keeps a text with no digits from being missing.
     digits = value.derive("digits", f"{replaced(value.sql, '[^0-9]+')} || '.'")
-    slip = Level(
+    typo = Level(
         f"{digits.l} = {digits.r} AND {value.within_edits(1).when}", label="one letter apart", agrees=True
     )
-    levels = [value.same(term_frequency=True), *([slip] if gram else []), *degrees_of_overlap(tokens)]
-    return assemble(name, levels, value, tokens, *([digits] if gram else []), role="identifying")
+    return assemble(name, [same, typo, *degrees], value, tokens, digits, role="identifying")
 
 
 def title_text(*columns: Column) -> Operand:
     value = joined(columns)
-    return value.derive("spaced", spaced(value.sql))
+    return value.fork("spaced", spaced(value.sql))
 
 
 def numbers(*columns: Column, name: str | None = None) -> Comparison:
-    """The numbers within a text, such as years, sizes and model numbers. They are equal or not, never alike."""
+    """The numbers within a text, such as years, sizes and model numbers: equal or not, never alike."""
     value = joined(columns)
-    # Punctuation within a number or a code is dropped, and any other parts words.
-    tight = replaced(replaced(value.sql, "([0-9])[-/.]([a-z0-9])", r"\1\2"), "([a-z])-([0-9])", r"\1\2")
-    bare = replaced(tight, rf"\b([0-9]+){words.alternatives(words.UNITS)}\b", r"\1")
-    marked = replaced(bare, rf"\b{words.alternatives(words.BEFORE_NUMERALS)}[.]? ([ivx])\b", r"0\1")
-    found = value.derive("numbers", rf"regexp_extract_all({marked}, '[a-z]*[0-9][a-z0-9]*|\b(?:{_ROMAN})\b')")
+    found = _numbers_in(value)
     codes = found.derive(
         "codes", f"list_filter({found.sql}, lambda number: length(number) >= {_CODE_LENGTH})"
     )
     letters = value.derive("squeezed", squeezed(value.sql))
 
     def known(own: str, other: str, other_letters: str) -> str:
+        """How many of one record's numbers the other has."""
         is_code = f"length(number) >= {_CODE_LENGTH} AND contains({other_letters}, number)"
         return f"len(list_filter({own}, lambda number: list_contains({other}, number) OR ({is_code})))"
 
@@ -91,6 +100,21 @@ def numbers(*columns: Column, name: str | None = None) -> Comparison:
     )
 
 
+def _numbers_in(value: Operand) -> Operand:
+    """The list of a text's words that hold a digit, without units, and of its Roman numerals in digits."""
+    # Punctuation within a number or a code is dropped, and any other parts words.
+    tight = replaced(replaced(value.sql, "([0-9])[-/.]([a-z0-9])", r"\1\2"), "([a-z])-([0-9])", r"\1\2")
+    bare = replaced(tight, rf"\b([0-9]+){words.alternatives(words.UNITS)}\b", r"\1")
+    # A zero before an announced I, V or X makes it a word with a digit.
+    marked = replaced(bare, rf"\b{words.alternatives(words.BEFORE_NUMERALS)}[.]? ([ivx])\b", r"0\1")
+    found = rf"regexp_extract_all({marked}, '[a-z]*[0-9][a-z0-9]*|\b(?:{_ROMAN})\b')"
+    in_digits = {
+        f"0{numeral}" if len(numeral) == 1 else numeral: number
+        for numeral, number in words.ROMAN_NUMERALS.items()
+    }
+    return value.derive("numbers", f"list_transform({found}, lambda number: {mapped('number', in_digits)})")
+
+
 @dataclass(frozen=True)
 class Neighbourhood:
     """A text's tokens, and the list of its nearest texts."""
@@ -107,15 +131,12 @@ class Neighbourhood:
 
     def similarity(self, rank: int) -> Operand:
         """That of the record's nearest, second nearest or later text, or 0 if it has none."""
-        entry = f"{self.nearest.sql}[{rank + 1}]"
-        return self.nearest.derive(f"nearest_{rank}", f"coalesce({entry} % 65536, 0) / 1000")
+        return self.nearest.derive(f"nearest_{rank}", neighbour_similarity(self.nearest.sql, rank))
 
     @property
     def blocking(self) -> tuple[str, list[Operand]]:
         """A rule for pairs in which one text is among the other's nearest, and the operands that it reads."""
-        near = self.nearest.derive(
-            "near", f"list_transform({self.nearest.sql}, lambda entry: entry // 65536)"
-        )
+        near = self.nearest.derive("near", neighbour_hashes(self.nearest.sql))
         copies = self.value.then(Count, "copies", self.value.name)
         own = near.derive("own", f"CASE WHEN {copies.sql} <= {_MOST_COPIES} THEN [{near.sql}[1]] END", copies)
         return f"list_has_any({near.l}, {own.r}) OR list_has_any({own.l}, {near.r})", [own]
@@ -131,28 +152,29 @@ def rank(column: Column, *, gram: int | None = 3, reach: int = 1000, name: str |
 
 
 def rank_among(neighbourhood: Neighbourhood, name: str | None = None) -> Comparison:
-    tokens, third = neighbourhood.tokens, neighbourhood.similarity(3)
-    crowd = f"greatest({third.l}, {third.r})"
-    levels = [
-        Level(
-            f"{token_overlap(tokens.l, tokens.r)} >= {crowd} + {margin} - {SLACK}",
-            label=f"ahead of the third nearest by {margin:g}"
-            if margin > 0
-            else f"within {-margin:g} of the third nearest",
-            agrees=margin > 0,
-        )
-        for margin in (0.5, 0.35, 0.25, 0.17, 0.1, 0.05, 0.01, -0.05, -0.15)
-    ]
-    return assemble(name or f"{tokens.title} rank", levels, tokens, third, role="derived")
+    tokens, rival = neighbourhood.tokens, neighbourhood.similarity(_RIVAL_RANK)
+
+    def level(margin: float) -> Level:
+        when = f"{token_overlap(tokens.l, tokens.r)} >= greatest({rival.l}, {rival.r}) + {margin} - {SLACK}"
+        if margin > 0:
+            return Level(when, label=f"ahead of the third nearest by {margin:g}", agrees=True)
+        return Level(when, label=f"within {-margin:g} of the third nearest", agrees=False)
+
+    return assemble(name or f"{tokens.title} rank", list(map(level, _MARGINS)), tokens, rival, role="derived")
 
 
 def degrees_of_overlap(tokens: Operand) -> list[Level]:
-    """Added words cost a match much of its overlap. Look-alikes have other words, not more."""
-    masses = [token_mass(side) for side in (tokens.l, tokens.r)]
-    least = f"{_WITHIN} * power(least({', '.join(masses)}) / greatest({', '.join(masses)}), 0.5)"
+    """A level for each degree, and one for a text within the other.
+
+    Added words cost a match much of its overlap, whereas look-alikes have other words, not more.
+    """
+    masses = f"{token_mass(tokens.l)}, {token_mass(tokens.r)}"
+    # A text wholly within another overlaps it by the square root of the ratio of their masses.
+    least = f"{_WITHIN} * power(least({masses}) / greatest({masses}), 0.5)"
     within = f"{token_overlap(tokens.l, tokens.r)} >= greatest({least}, {_LEAST_IF_WITHIN}) - {SLACK}"
     levels = overlap_levels(tokens, _DEGREES)
-    return [*levels[:3], Level(within, label="one within the other", agrees=True), *levels[3:]]
+    levels.insert(_DEGREES_ABOVE_WITHIN, Level(within, label="one within the other", agrees=True))
+    return levels
 
 
 def overlap_at_least(tokens: Operand, threshold: float) -> str:

@@ -27,7 +27,7 @@ from sqlfs.parts.features import (
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.conditions import record_expression
 from sqlfs.sql.syntax import Expr, column, parse, quote, rewrite, text
-from sqlfs.sql.tokens import token_mass, token_overlap
+from sqlfs.sql.tokens import HASH_DIVISOR, RADIX, SIMILARITY_SCALE, token_mass, token_overlap
 
 _CONVERSIONS = {
     "integer": "coalesce(TRY_CAST($raw AS BIGINT), TRY_CAST($number AS BIGINT))",
@@ -195,13 +195,17 @@ class Resolver:
                 lambda i: substr(term, i, {feature.gram}))"""
         options = {
             "split": text(parse(split)),
-            "hash": text(portable_hash(column("token", "t"), self._dialect)),
+            "hash": self._short_hash(column("token", "t")),
+            "radix": RADIX,
             "rarest": feature.rarest,
             "max_count": feature.max_count,
         }
         key = self._text(feature.column)
-        identity = ("tokens", key, feature.gram, feature.rarest, feature.max_count)
-        return self._once(identity, feature.name, Joined(key, "tokens", "token_counts", options))
+        definition = ("tokens", key, feature.gram, feature.rarest, feature.max_count)
+        return self._once(definition, feature.name, Joined(key, "tokens", "token_counts", options))
+
+    def _short_hash(self, value: Expr) -> str:
+        return f"{text(portable_hash(value, self._dialect))} // {HASH_DIVISOR}"
 
     def _neighbours(self, feature: Neighbours) -> Joined:
         def tokens(gram: int | None) -> str:
@@ -213,9 +217,11 @@ class Resolver:
         options = {
             "across": self._is_linkage,
             "side": SOURCE if self._is_linkage else "0",
-            "hash": text(portable_hash(column(spelled), self._dialect)),
+            "hash": self._short_hash(column(spelled)),
+            "radix": RADIX,
+            "scale": SIMILARITY_SCALE,
             "tokens": quote(measured),
-            "search_keys": f"list_distinct(list_concat({keys}))" if searched[1:] else keys,
+            "search_keys": f"list_distinct(list_concat({keys}))" if len(searched) > 1 else keys,
             "mass": token_mass("tokens"),
             "overlap": token_overlap("l.tokens", "r.tokens"),
             "nearest": feature.nearest,
@@ -223,6 +229,7 @@ class Resolver:
         }
         key = spelled
         if self._is_linkage:
+            # The same text has other neighbours in each input.
             tagged = parse("CAST($source AS VARCHAR) || ':' || $x", source=column(SOURCE), x=column(spelled))
             key = self.values.formula(f"{feature.name}_key", tagged)
         return Joined(key, "neighbours", "texts", options, reads=(SOURCE, spelled, measured, *searched))
@@ -233,6 +240,7 @@ class Resolver:
         key = (fold(feature.column), feature.form)
         settled = [source.spellings.get(key) for source in self._sources]
         if feature.format is not None:
+            # A pattern with the month first also speaks for the values that it cannot read.
             return exp.convert(feature.format != other and not feature.format.startswith("%m"))
         if all(source.complete for source in self._sources):
             others = [place for place, found in enumerate(settled) if found == other]

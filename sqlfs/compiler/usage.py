@@ -11,7 +11,7 @@ from sqlfs.parts.comparison import Comparison
 from sqlfs.parts.features import Derived
 from sqlfs.parts.spec import Spec
 from sqlfs.sql.conditions import columns_read, condition, record_expression
-from sqlfs.sql.syntax import Expr, column, function_name
+from sqlfs.sql.syntax import Expr, function_name
 
 #: "quantity" is a number or a date; "ordered" is compared by size with another column; "any" takes all.
 Need = Literal["text", "any", "ordered", "quantity", "date"]
@@ -107,15 +107,11 @@ def columns_behind(model: Spec, comparison: Comparison) -> list[str]:
 
     def behind(name: str, passed: frozenset[str]) -> Iterator[str]:
         feature = features.get(fold(name))
+        # A feature may hide the column that it reads.
         if feature is None or fold(name) in passed:
             yield name
             return
-        tree = (
-            record_expression(feature.sql)
-            if isinstance(feature, Derived)
-            else column(vars(feature)["column"])
-        )
-        for each in columns_read(tree):
+        for each in feature.reads:
             yield from behind(each, passed | {fold(name)})
 
     trees: list[Expr] = [condition(level.when) for level in comparison.levels if level.when]

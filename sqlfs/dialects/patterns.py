@@ -236,10 +236,9 @@ def write(group: Group, flavour: str, wanted: Collection[int] = ()) -> str:
 def _anchor(anchor: str, flavour: str) -> str:
     if anchor == "$" and flavour == "java":
         return "\\z"  # Java's `$` also matches before a final line break
-    if anchor != "\\b" or flavour == "re2":
+    # Snowflake and Redshift both add Perl's `\b` to POSIX.
+    if anchor != "\\b" or flavour in ("re2", "posix"):
         return anchor
-    if flavour == "posix":
-        raise Refusal("Write the pattern without \\b.")
     word = "[0-9A-Z_a-z]"  # only ASCII letters make a word in DuckDB
     return f"(?:(?<={word})(?!{word})|(?<!{word})(?={word}))"
 

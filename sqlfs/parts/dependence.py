@@ -23,7 +23,7 @@ class Dependence:
     def __post_init__(self) -> None:
         checks.settle(self, comparisons=checks.several(self.comparisons, "A dependence's comparisons", str))
         with checks.within(f"Dependence {self.name!r}"):
-            if len(set(self.comparisons)) < max(1, len(self.comparisons)):
+            if not self.comparisons or len(set(self.comparisons)) < len(self.comparisons):
                 raise ModelError("it needs one or more different comparisons.")
             given = self.cells.items() if isinstance(self.cells, Mapping) else self.cells
             cells = [self._cell(cell) for cell in checks.several(given, "cells", object)]

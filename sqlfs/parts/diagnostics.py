@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlfs.parts import checks
+from sqlfs.parts.comparison import MISSING
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Diagnostics:
     duplicates: Sequence[float] = ()
     #: Whether the data settles what a match is. None if training did not ask.
     confident: bool | None = None
-    #: If not: why, in plain sentences, and the level in each comparison of a pair on which the question turns.
+    #: Plain sentences that say why it does not.
     doubts: Sequence[str] = ()
+    #: The level, in each comparison, of the pairs on which that question turns.
     doubtful_levels: Sequence[int] = ()
 
     def __post_init__(self) -> None:
@@ -40,7 +42,9 @@ class Diagnostics:
                 checks.settle(self, **{name: checks.several(getattr(self, name), name, str)})
             checks.one_of(self.confident, "confident", (None, True, False))
             levels = checks.several(self.doubtful_levels, "doubtful_levels", object)
-            checks.settle(self, doubtful_levels=tuple(checks.whole(n, "doubtful_levels", -1) for n in levels))
+            checks.settle(
+                self, doubtful_levels=tuple(checks.whole(n, "doubtful_levels", MISSING) for n in levels)
+            )
             for name in ("log_likelihood", "duplicates"):
                 numbers = checks.several(getattr(self, name), name, object)
                 checks.settle(self, **{name: tuple(checks.number(each, name) for each in numbers)})

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlfs.errors import ModelError
 from sqlfs.parts import checks
-from sqlfs.sql.conditions import UNPRINTABLE, record_expression
+from sqlfs.sql.conditions import UNPRINTABLE, columns_read, record_expression
 
 #: The spellings that a column's values alone may leave open. The first is assumed on a tie.
 SPELLINGS = {"date": ("dmy", "mdy"), "number": (".", ",")}
@@ -29,6 +29,25 @@ class Feature:
     def _check(self) -> None:
         raise ModelError("choose a kind: Derived, Normalised, Count, Tokens, Neighbours, Lookup or Synonyms.")
 
+    @property
+    def reads(self) -> tuple[str, ...]:
+        """The columns and features from which it is made."""
+        return ()
+
+
+@dataclass(frozen=True)
+class _OfColumn(Feature):
+    """A feature that is made from one column, or from one other feature."""
+
+    column: str
+
+    def _check(self) -> None:
+        checks.words(self.column, "column")
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.column,)
+
 
 @dataclass(frozen=True)
 class Derived(Feature):
@@ -39,24 +58,27 @@ class Derived(Feature):
     def _check(self) -> None:
         record_expression(self.sql)
 
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return tuple(columns_read(record_expression(self.sql)))
+
 
 @dataclass(frozen=True)
-class Normalised(Feature):
+class Normalised(_OfColumn):
     """A column in one standard spelling.
 
     `text` is lower case, without accents or stray spaces. `date` is text spelled YYYY-MM-DD, even for
     an impossible day. `number` is a DOUBLE. `list` holds distinct items, each as `text`. `format`
     settles what the values leave open: "dmy", "mdy" or a strptime pattern for a date, or "days" for a
-    spreadsheet's day numbers; the decimal mark for a number;
-    and the separator for a list that is stored as text.
+    spreadsheet's day numbers; the decimal mark for a number; and the separator for a list that is
+    stored as text.
     """
 
-    column: str
     form: Literal["text", "date", "number", "list"] = "text"
     format: str | None = None
 
     def _check(self) -> None:
-        checks.words(self.column, "column")
+        super()._check()
         checks.one_of(self.form, "form", ("text", "date", "number", "list"))
         stated = self.format if isinstance(self.format, str) and not UNPRINTABLE.search(self.format) else ""
         if not ((self.form == "list" and stated) or (self.form == "date" and is_date_pattern(stated))):
@@ -64,37 +86,31 @@ class Normalised(Feature):
 
 
 @dataclass(frozen=True)
-class Count(Feature):
+class Count(_OfColumn):
     """How many records, in all inputs, share this record's value of `column`."""
-
-    column: str
-
-    def _check(self) -> None:
-        checks.words(self.column, "column")
 
 
 @dataclass(frozen=True)
-class Tokens(Feature):
+class Tokens(_OfColumn):
     """The distinct words of a text, or its runs of `gram` characters, with their rarity.
 
     Each token is one BIGINT: its hash times 65536, plus a weight that grows with its rarity.
     With `rarest`, only that many are kept, from those found in 2 to `max_count` records.
     """
 
-    column: str
     gram: int | None = None
     rarest: int | None = None
     max_count: int | None = None
 
     def _check(self) -> None:
-        checks.words(self.column, "column")
+        super()._check()
         for field in ("gram", "rarest", "max_count"):
             if getattr(self, field) is not None:
                 checks.settle(self, **{field: checks.whole(getattr(self, field), field, 1)})
 
 
 @dataclass(frozen=True)
-class Neighbours(Feature):
+class Neighbours(_OfColumn):
     """The text itself, then the `nearest` other texts to it, best first. A linkage looks in other inputs.
 
     Each entry is one BIGINT: a text's hash times 65536, plus its similarity in thousandths. That is the
@@ -102,40 +118,40 @@ class Neighbours(Feature):
     rarest words and, with `search_gram`, its rarest runs of that many characters.
     """
 
-    column: str
     gram: int | None = None
     search_gram: int | None = None
     nearest: int = 10
     reach: int = 1000
 
     def _check(self) -> None:
-        checks.words(self.column, "column")
+        super()._check()
         optional = [field for field in ("gram", "search_gram") if getattr(self, field) is not None]
         for field in (*optional, "nearest", "reach"):
             checks.settle(self, **{field: checks.whole(getattr(self, field), field, 1)})
 
 
 @dataclass(frozen=True)
-class Synonyms(Feature):
-    """The first word of each of the `groups` that holds this record's word: `"robert bob, william bill will"`."""
+class Synonyms(_OfColumn):
+    """The list of the first words of the `groups` that hold this record's word.
 
-    column: str
+    Words are parted by a space, and groups by a comma and a space: `"robert bob, william bill will"`.
+    """
+
     groups: str
 
     def _check(self) -> None:
-        checks.words(self.column, "column")
+        super()._check()
         checks.words(self.groups, "groups")
 
 
 @dataclass(frozen=True)
-class Lookup(Feature):
+class Lookup(_OfColumn):
     """The list of values that `table`, a list of (key, value) pairs, holds for this record's `column`."""
 
-    column: str
     table: tuple[tuple[str, str], ...]
 
     def _check(self) -> None:
-        checks.words(self.column, "column")
+        super()._check()
         table = self.table.items() if isinstance(self.table, Mapping) else self.table
         rows = {
             checks.several(row, "each row of table", str) for row in checks.several(table, "table", object)

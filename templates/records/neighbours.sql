@@ -3,7 +3,8 @@
   above its similarity in thousandths.
 
   A text searches by its rarest keys, until they have brought `reach` candidates. Those that share the most
-  with it are then measured on all their tokens.
+  with it, twice as many as are wanted, are then measured on all their tokens. `side` is a text's input in
+  a linkage, and `counts` holds all the texts that can be found.
 #}
 WITH probes AS (
 {% include "records/texts.sql" %}
@@ -32,10 +33,10 @@ searches AS (
       search_key,
       sum(texts) OVER (
         PARTITION BY side, code ORDER BY texts ASC, search_key ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-      ) AS spent
+      ) AS candidates_so_far
     FROM key_costs
   ) AS running
-  WHERE spent <= {{ reach }}
+  WHERE candidates_so_far <= {{ reach }}
 ),
 candidates AS (
   SELECT
@@ -43,18 +44,19 @@ candidates AS (
     s.code,
     p.side AS other_side,
     p.code AS other_code,
-    CAST(sum(s.search_key % 65536) AS DOUBLE) / power(max(p.mass), 0.5) AS promise
+    CAST(sum(s.search_key % {{ radix }}) AS DOUBLE) / power(max(p.mass), 0.5) AS partial_overlap
   FROM searches AS s
   JOIN postings AS p ON p.search_key = s.search_key
   WHERE {{ "p.side <> s.side" if across else "p.code <> s.code" }}
   GROUP BY s.side, s.code, p.side, p.code
 ),
+{# The slack keeps the last bit of a double from deciding the rounding. #}
 measured AS (
-  SELECT c.side, c.code, c.other_code, CAST(floor(1000 * {{ overlap }} + 1e-6) AS BIGINT) AS similarity
+  SELECT c.side, c.code, c.other_code, CAST(floor({{ scale }} * {{ overlap }} + 1e-6) AS BIGINT) AS similarity
   FROM (
     SELECT
       side, code, other_side, other_code,
-      row_number() OVER (PARTITION BY side, code ORDER BY promise DESC, other_code ASC, other_side ASC) AS position
+      row_number() OVER (PARTITION BY side, code ORDER BY partial_overlap DESC, other_code ASC, other_side ASC) AS position
     FROM candidates
   ) AS c
   JOIN probes AS l ON l.side = c.side AND l.code = c.code
@@ -62,12 +64,12 @@ measured AS (
   WHERE c.position <= {{ 2 * nearest }}
 ),
 entries AS (
-  SELECT side, code, code * 65536 + 1000 AS entry, 0 AS position FROM probes
+  SELECT side, code, code * {{ radix }} + {{ scale }} AS entry, 0 AS position FROM probes
   UNION ALL
   SELECT
     side,
     code,
-    other_code * 65536 + similarity,
+    other_code * {{ radix }} + similarity,
     row_number() OVER (PARTITION BY side, code ORDER BY similarity DESC, other_code ASC)
   FROM measured
 )

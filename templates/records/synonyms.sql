@@ -2,6 +2,8 @@
 SELECT term, list(head ORDER BY head) AS {{ name }}
 FROM (
   SELECT split_part(words, ' ', 1) AS head, unnest(string_split(words, ' ')) AS term
-  FROM (SELECT unnest(string_split({{ groups | literal }}, ', ')) AS words) AS given
+  FROM (
+    SELECT unnest(string_split(all_groups, ', ')) AS words FROM (SELECT {{ groups | literal }} AS all_groups) AS given
+  ) AS listed
 ) AS entries
 GROUP BY term

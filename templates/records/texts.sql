@@ -4,7 +4,7 @@ FROM (
   SELECT
     {{ key }} AS term,
     {{ side }} AS side,
-    {{ hash }} // 16384 AS code,
+    {{ hash }} AS code,
     {{ tokens }} AS tokens,
     {{ search_keys }} AS search_keys,
     row_number() OVER (PARTITION BY {{ key }} ORDER BY {{ key }}) AS copy

@@ -11,7 +11,7 @@ FROM (
     SELECT
       t.term,
       coalesce(c.records, 1) AS records,
-      {{ hash }} // 16384 * 65536
+      {{ hash }} * {{ radix }}
         + CAST(floor(100 * power(ln(1 + CAST(n.total AS DOUBLE) / coalesce(c.records, 1)), 2) + 0.5) AS BIGINT) AS code
     FROM (
       SELECT term, unnest(list_distinct({{ split }})) AS token

@@ -91,6 +91,29 @@ def test_comparisons_may_share_a_column(con):
     assert pairs.select("level_born, level_hour, level_text").fetchall() == [(0, 0, 1)]
 
 
+def test_readings_of_one_column_do_not_clash(con):
+    makers = [
+        compare.address, compare.amount, compare.code, compare.company, compare.given_name,
+        compare.middle_name, compare.number, compare.numbers, compare.phone, compare.phrase, compare.rank,
+        compare.surname, compare.text, compare.title, compare.whole_number,
+    ]  # fmt: skip
+    parts = [
+        *(make("a") for make in makers),
+        *(make(full_name="a") for make in (compare.given_name, compare.middle_name, compare.surname)),
+        *(make("a", "b") for make in (compare.address, compare.numbers, compare.title)),
+        compare.surname("a", full_name="b"),
+        compare.surname("a", transliterate=False),
+        compare.text("a", gram=3),
+    ]
+    model = Model([trained(replace(part, name=f"c{n}")).comparisons[0] for n, part in enumerate(parts)])
+    linker = Linker(table(con, a=["12 Elm Row"] * 2, b=["Flat 3"] * 2), con=con)
+
+    pairs = linker.score(model.replace(prior=0.5), details=True)
+
+    unread = [part.name for n, part in enumerate(parts) if pairs.select(f"level_c{n}").fetchall() != [(0,)]]
+    assert unread == ["a"]  # It is no number for compare.number.
+
+
 def test_text_that_is_no_date_is_counted(con):
     linker = Linker(table(con, pair=[1, 1, 1], a=["2001-02-30", "2001-02-30", "2001-02-28"]), con=con)
     linker.score(trained(compare.date("a")))

@@ -5,6 +5,8 @@ import dataclasses
 import json
 import pickle
 import random
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -23,13 +25,17 @@ from sqlfs import (
     Lookup,
     Model,
     ModelError,
+    Neighbours,
     Normalised,
     SqlfsError,
+    Synonyms,
     TermFrequency,
     Tokens,
     block_on,
+    compare,
 )
 from sqlfs.parts.diagnostics import Diagnostics
+from sqlfs.parts.features import KINDS
 
 LEAST = {
     "format": 1,
@@ -52,14 +58,22 @@ EVERY_OPTION = Model(
                     term_frequency=TermFrequency("a", 0.5, 0.01, True),
                     fixed="m",
                     observed=3.5,
+                    agrees=True,
                 ),
                 Level(
                     "list_has_any(l.words, r.words) OR list_has_any(l.groups, r.groups)", 0.2, 0.1, fixed=True
                 ),
+                Level("list_has_any(l.heads, r.heads) OR l.near[2] = r.near[2]", 0.1, 0.2, agrees=False),
                 Level(m=0.1, u=0.8),
             ],
             missing="l.a IS NULL",
-            features=[Tokens("words", "a", 2, 3, 4), Lookup("groups", "a", {"ab": "g", "xy": "g"})],
+            features=[
+                Tokens("words", "a", 2, 3, 4),
+                Lookup("groups", "a", {"ab": "g", "xy": "g"}),
+                Synonyms("heads", "a", "abc xy, ab abc"),
+                Neighbours("near", "a", 2, 3, 4, 50),
+            ],
+            role="identifying",
         ),
         Comparison("b", [Level("l.day = r.day AND l.twice > 2", 0.9, 1 / 3), Level(m=0.1, u=2 / 3)]),
     ],
@@ -67,12 +81,27 @@ EVERY_OPTION = Model(
     1 / 121,
     mode="link_and_dedupe",
     features=[Normalised("day", "b", "date", "mdy"), Count("copies", "a"), Derived("twice", "2 * copies")],
-    dependence=[Dependence(["a", "b"], {(0, 0): -1.5, (-1, 1): 0.25})],
+    dependence=[Dependence(["a", "b"], {(0, 0): -1.5, (-1, 1): 0.25}), Dependence(["b"], {(0,): -0.5})],
     types={"a": "VARCHAR"},
     threshold=0.7,
     duplicate_free=[0],
     rename=[{"first": "a"}],
-    diagnostics=Diagnostics(["note"], ["warning"], ["choice"], False, [-3.0, -2.5], 4.0, 0.9),
+    absent=[["b"], []],
+    diagnostics=Diagnostics(
+        notes=["note"],
+        warnings=["warning"],
+        choices=["choice"],
+        converged=False,
+        log_likelihood=[-3.0, -2.5],
+        expected_matches=4.0,
+        blocking_recall=0.9,
+        expected_f1=0.8,
+        advice=["advice"],
+        duplicates=[0.1, 0.0],
+        confident=False,
+        doubts=["doubt"],
+        doubtful_levels=[0, -1],
+    ),
 )
 ROWS = {"a": ["ab", "ab", "abc", "xy", None], "b": ["01/02/2003", "2003-01-02", "x", "2003-01-02", None]}
 
@@ -116,7 +145,13 @@ def test_the_least_file_loads():
 
 
 def test_every_option_survives_saving(con, tmp_path):
-    assert all(getattr(EVERY_OPTION, field.name) != field.default for field in dataclasses.fields(Model))
+    comparison, features = EVERY_OPTION.comparisons[0], EVERY_OPTION.all_features
+    assert set(map(type, features)) == set(KINDS.values())
+    for part in (EVERY_OPTION, EVERY_OPTION.diagnostics, comparison, comparison.levels[0], *features):
+        assert [
+            each.name for each in dataclasses.fields(part) if getattr(part, each.name) == each.default
+        ] == []
+
     EVERY_OPTION.save(tmp_path / "model.json")
     loaded = Model.load(tmp_path / "model.json")
 
@@ -125,6 +160,32 @@ def test_every_option_survives_saving(con, tmp_path):
     found = scored(con, loaded, **ROWS)
     assert found == scored(con, EVERY_OPTION, **ROWS)
     assert len(set(found.values())) > 2
+
+
+SCORE_WITHOUT_WORD_LISTS = """
+import sys
+sys.modules.update(nicknames=None, cleanco=None, anyascii=None)  # Importing one of these now fails.
+import sqlfs
+model = sqlfs.Model.load("model.json")
+pairs = sqlfs.Linker("people.csv").score(model, details=True)
+(levels,) = pairs.select("level_given, level_surname, level_employer").fetchall()
+print(*(each.levels[level].label for each, level in zip(model.comparisons, levels)), sep=",")
+"""
+
+
+def test_a_saved_model_holds_its_word_lists(tmp_path):
+    comparisons = [
+        dataclasses.replace(each, levels=[dataclasses.replace(level, m=0.5, u=0.5) for level in each.levels])
+        for each in (compare.given_name("given"), compare.surname("surname"), compare.company("employer"))
+    ]
+    Model(comparisons, prior=0.5).save(tmp_path / "model.json")
+    rows = "given,surname,employer\nPeggy,Жуков,Acme GmbH\nMargaret,Zhukov,Acme Oyj\n"
+    (tmp_path / "people.csv").write_text(rows, encoding="utf-8")
+
+    command = [sys.executable, "-c", SCORE_WITHOUT_WORD_LISTS]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+
+    assert done.stdout == "nickname,same,another legal form\n", done.stderr
 
 
 def test_an_untrained_model_leaves_its_parameters_out():

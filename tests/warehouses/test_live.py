@@ -113,6 +113,45 @@ def test_the_whole_job(live, crm):
     assert temporary_tables(live) == []
 
 
+@pytest.mark.xdist_group("postgres")
+def test_matching_rows_to_a_reference(postgres, crm):
+    reference, rows_to_match = workloads.companies(crm, 150)
+    for table in (reference, rows_to_match):
+        postgres.load(table.removeprefix("crm."), crm.table(table))
+
+    # The result lasts as long as its connection.
+    with type(postgres.con).connect(postgres.url, autocommit=True) as con:
+        expected, found = (sqlfs.match(rows_to_match, reference, con=each, id="id") for each in (crm, con))
+        assert_same(expected, found)
+
+    # Every row comes back, and 90 of the 150 companies are in the reference.
+    probabilities = [each for (each,) in expected.select("match_probability").fetchall()]
+    assert len(probabilities) == 150
+    assert 75 <= sum((each or 0) > 0.5 for each in probabilities) <= 100
+
+
+@pytest.mark.xdist_group("postgres")
+def test_an_input_with_many_copies_of_one_row(postgres, crm):
+    workloads.people(crm, 300)
+    crm.execute(
+        """INSERT INTO crm.people SELECT 1000 + range, 'test', 'user', '1980-01-02', 'Nowhere', 'ZZ1 1ZZ',
+        'test@example.org', 'lamp' FROM range(150)"""
+    )
+    postgres.load("people", crm.table("crm.people"))
+
+    with (
+        sqlfs.dedupe("crm.people", con=crm, id="id") as expected,
+        sqlfs.dedupe("crm.people", con=postgres.con, id="id") as found,
+    ):
+        assert_same_model(expected.model, found.model)
+        assert_same(expected.pairs, found.pairs)
+        assert_same(expected.clusters, found.clusters)
+        assert entities(expected.clusters.filter("id >= 1000")) == 1
+        assert len(expected.pairs) < 150 * 149 / 2
+
+    assert temporary_tables(postgres) == []
+
+
 @pytest.mark.xdist_group("spark")
 def test_a_skewed_key_is_cut_up_and_gives_the_same_pairs(spark, crm, monkeypatch):
     plan_as_if(monkeypatch, "dense")

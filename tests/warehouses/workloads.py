@@ -41,12 +41,56 @@ def people(con, count, seed=1, table="people"):
             )
     rng.shuffle(rows)
     columns = ["first_name", "surname", "dob", "city", "postcode", "email", "occupation"]
+    return _store(con, table, **dict(zip(columns, map(list, zip(*rows[:count], strict=True)), strict=True)))
+
+
+def _store(con, table, **columns):
+    count = len(next(iter(columns.values())))
     lists = ", ".join(f"unnest(?::VARCHAR[]) AS {name}" for name in columns)
-    values = [list(column) for column in zip(*rows[:count], strict=True)]
-    con.execute(
-        f"CREATE OR REPLACE TABLE crm.{table} AS SELECT unnest(range({count})) AS id, {lists}", values
-    )
+    query = f"SELECT unnest(range({count})) AS id, {lists}"
+    con.execute(f"CREATE OR REPLACE TABLE crm.{table} AS {query}", list(columns.values()))
     return con.table(f"crm.{table}")
+
+
+def _proper_name(rng):
+    return "".join(rng.choices(_SYLLABLES, k=3)).title()
+
+
+_NICKNAMES = {
+    "Robert": "Bob", "William": "Bill", "Margaret": "Peggy", "Elizabeth": "Liz", "James": "Jim",
+    "Susan": "Sue", "Thomas": "Tom", "Patricia": "Pat", "Edward": "Ted", "Deborah": "Debbie",
+    "Michael": "Mike", "Rebecca": "Becky", "Ivan": "Иван", "Zoë": "Zoe",
+}  # fmt: skip
+
+
+def residents(con, count, seed=1):
+    """A full name and a one-line address, each written in several ways."""
+    rng, names, addresses = random.Random(seed), [], []
+    while len(names) < count:
+        given, surname, street = rng.choice(list(_NICKNAMES)), _proper_name(rng), _proper_name(rng)
+        house, flat = f"{rng.randint(1, 99)}{rng.choice(['', '', 'A'])}", rng.randint(1, 9)
+        spellings = [f"{surname}, {given}", f"Dr. {given} {surname}", f"{_NICKNAMES[given]} {surname}"]
+        lines = [f"{house} {street} Street", f"{house} {street} St.", f"Flat {flat}, {house} {street} St"]
+        for _ in range(rng.choice([1, 2, 2, 3])):
+            names.append(rng.choice([f"{given} {surname}", *spellings]))
+            addresses.append(rng.choice(lines))
+    return _store(con, "residents", name=names, address=addresses)
+
+
+def companies(con, count, seed=1):
+    """Two tables of company names, which have three in five companies in common."""
+    rng = random.Random(seed)
+    trades = ["Trading", "& Sons", "International", "Timber", "Foods", "Engineering"]
+    names = [f"{_proper_name(rng)} {_proper_name(rng)} {rng.choice(trades)}" for _ in range(count * 7 // 5)]
+
+    def respelled(name):
+        place = rng.randrange(len(name))
+        forms = [name.upper(), name.replace("&", "and"), name[:18], name[:place] + name[place + 1 :]]
+        return rng.choice(forms) + rng.choice(["", " Limited", " Ltd.", " GmbH"])
+
+    _store(con, "register", name=[f"{name} Ltd" for name in names[:count]])
+    _store(con, "ledger", name=[respelled(name) for name in names[-count:]])
+    return "crm.register", "crm.ledger"
 
 
 def with_weights(comparisons, blocking=(), prior=0.01):
@@ -152,7 +196,27 @@ _AWKWARD = {
         None,
     ],
     "skills": ["sql; Python", '["SQL", "r"]', "pyton|go", ";", None],
-}
+    "person": [
+        "Dr. Robert J. O'Neil Jr.", "O'Neil, Bob James, Sr", "R. Oneill III", "Иван Жуков", "Ivan Zhukov, Jr",
+        "Νίκος Παππάς", "Zhukov Ivan", "李明", "Mr", None,
+    ],
+    "street": [
+        "14 High Street", "14A High St.", "Flat 3, 14 High St", "4/14 high street, AB1 2CD", "High Street",
+        "Hauptstraße 14", "ул. Ленина 7", "14", "#", None,
+    ],
+    "firm": [
+        "Smith & Sons Ltd", "Smith and Sons, Inc.", "Smith Sonsini", "ООО «Ромашка»", "Romashka LLC",
+        "株式会社山田", "山田（株）", "Nord Vik Trading AS", "NVT", "Nord Vik Trad", "Ltd", None,
+    ],
+    "item": [
+        "Rocky II", "rocky 2", "Rocky, Part V", "XR-2000 lamp 500ml", "lamp xr 2000, 500 ml", "XR-2001 lamp",
+        "lamp", "😀", None,
+    ],
+    "mobile": ["020 7946 0001", "07700 900123", "07700 900124", "", None],
+    "year": ["1992a", "92", "c. 1993", "1892", "1e30", "unknown", None],
+    "short day": ["01/02/45", "1/2/45", "02/01/45", "31/12/99", "x", None],
+    "serial day": ["36975", "36975.5", "36976", "37100", "2001-03-25", None],
+}  # fmt: skip
 _TYPED = {
     ("day", "DATE"): [date(2020, 1, 2), date(2020, 2, 1), date(2020, 1, 3), date(1969, 12, 31), None],
     ("size", "DOUBLE"): [0.0, 100.0, 101.0, 109.5, -100.0, float("nan"), None],
@@ -207,6 +271,29 @@ def constructors():
             compare.number("price"),
             compare.number("size", absolute=1, relative=0.1),
             compare.distance("lat", "lon"),
+        ],
+        "names": [
+            compare.given_name(full_name="person"),
+            compare.surname("order", full_name="person"),
+            compare.given_name("Given Name", swapped_with="order"),
+            compare.middle_name(full_name="person"),
+            compare.name_suffix("person"),
+        ],
+        "places and companies": [compare.address("street"), compare.company("firm")],
+        "short texts": [
+            compare.category("select"),
+            compare.code("postcode"),
+            compare.word("order", swapped_with="Given Name"),
+            compare.phrase("notes"),
+            compare.phone(["phone", "mobile"]),
+        ],
+        "titles": [compare.title("item"), compare.numbers("item"), compare.rank("item")],
+        "measures": [
+            compare.birth_date("born"),
+            compare.birth_date("short day", format="%d/%m/%y"),
+            compare.event_date("serial day", signed=True, format="days"),
+            compare.amount("price", signed=True),
+            compare.whole_number("year"),
         ],
         "collections": [
             compare.overlap("Tags", (1, 2)),

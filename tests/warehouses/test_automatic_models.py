@@ -1,0 +1,55 @@
+"""Models that sqlfs builds by itself give DuckDB's pairs and weights on other engines."""
+
+import pytest
+
+import sqlfs
+from sqlfs import Neighbours, Synonyms
+
+from . import workloads
+from .agreement import types_of
+from .test_conformance import check
+
+
+def automatic_model(job, crm, *tables):
+    with job(*tables, con=crm, id="id") as result:
+        return result.model
+
+
+def labels(model):
+    return {level.label for comparison in model.comparisons for level in comparison.levels}
+
+
+def kinds_of_feature(model):
+    return set(map(type, model.all_features))
+
+
+def test_names_and_addresses_of_people(live, crm):
+    types = types_of(workloads.residents(crm, 240))
+    model = automatic_model(sqlfs.dedupe, crm, "crm.residents")
+    assert {"nickname", "another unit"} <= labels(model)
+    assert Synonyms in kinds_of_feature(model)
+
+    pairs = check(live, crm, model, "crm.residents", types=types, min_weight=-5, details=True)
+
+    assert len(pairs) > 80
+
+
+def test_a_lone_column_of_company_names(live, crm):
+    tables = workloads.companies(crm, 150)
+    model = automatic_model(sqlfs.link, crm, *tables)
+    assert "another legal form" in labels(model)
+    assert Neighbours in kinds_of_feature(model)
+
+    pairs = check(live, crm, model, *tables, types={"name": "VARCHAR"}, min_weight=-5, details=True)
+
+    assert len(pairs) > 80
+
+
+@pytest.mark.xdist_group("postgres")
+def test_blocking_on_neighbours(postgres, crm):
+    """Small inputs compare all their pairs. These are large enough to need the nearest texts."""
+    tables = workloads.companies(crm, 900)
+    model = automatic_model(sqlfs.link, crm, *tables)
+    assert any("__near" in rule for rule in model.blocking)
+
+    assert len(check(postgres, crm, model, *tables, threshold=0.5)) > 400
