@@ -9,7 +9,7 @@ from typing import Any
 from sqlfs.auto import DesignOptions
 from sqlfs.cluster.best import best_query
 from sqlfs.cluster.rules import Rules
-from sqlfs.cluster.stage import Problem, cluster
+from sqlfs.cluster.stage import cluster
 from sqlfs.cluster.update import Update
 from sqlfs.compiler.source import per_input
 from sqlfs.errors import InputError, suggest
@@ -46,18 +46,25 @@ def match(rows: Any, reference: Any, *, model: Model | None = None, top: int = 1
     With `top` over 1, each row comes with that many candidates, best first, however weak. Any number of
     rows may have the same record. The options are as for `dedupe`.
     """
+    return match_with_model(rows, reference, model, top, options)[0]
+
+
+def match_with_model(
+    rows: Any, reference: Any, model: Model | None, top: int, options: dict[str, Any]
+) -> tuple[Any, Model]:
+    """The table of `match`, and the model behind it."""
     if not isinstance(top, int) or isinstance(top, bool) or top < 1:
         raise InputError(f"top must be a whole number from 1, not {top!r}.")
-    _check_names(options, unwanted=("pairs", "method", "one_to_one", "duplicate_free"))
+    clustering = ("pairs", "method", "one_to_one", "duplicate_free", "must_link", "cannot_link")
+    _check_names(options, unwanted=clustering)
     rules = Rules.taken_from(options)
     with (
         _linker([rows, reference], options) as linker,
         linker._ready(model, "link", rules, options, is_lookup=True) as (prepared, trained),
     ):
-        free = [1] if 1 in trained.duplicate_free else []
-        problem = Problem.of(replace(prepared, crowds=None), trained, replace(rules, duplicate_free=free))
         is_numbered = [each is None for each in per_input(linker._inputs.id, 2, "id")]
-        return linker._engine.result(best_query(problem, top, is_numbered), "matches")
+        query = best_query(prepared, trained, rules, top, is_numbered)
+        return linker._engine.result(query, "matches"), trained
 
 
 def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:

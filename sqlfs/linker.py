@@ -127,12 +127,9 @@ class Linker:
         if inputs.id is None:
             raise InputError("update needs id= (--id), to tell changed records from new ones.")
         with self._sources(model) as new:
-            for name in input_columns(model):
-                for source in new:
-                    source.column(name)
             earlier = open_earlier(self._engine, clusters, new, sources)
             rename = inputs.rename if isinstance(inputs.rename, Mapping) else {}
-            revision = revise(self._engine, earlier, new, deleted, rename)
+            revision = revise(self._engine, earlier, new, deleted, model, rename)
             return update(self._engine, earlier, revision, model, rules, inputs.frequency_tables())
 
     def index(self, model: Model, threshold: float | None = None, *, columns: Sequence[str] = ()) -> Index:

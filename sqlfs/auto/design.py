@@ -20,7 +20,7 @@ from sqlfs.model import Model
 from sqlfs.parts.comparison import Comparison, Level
 from sqlfs.parts.roles import Role
 from sqlfs.parts.spec import Mode
-from sqlfs.prepare.prepared import input_columns, with_absent_columns
+from sqlfs.prepare.prepared import input_columns, modelled
 
 # A summary lists this many rules, and this many names in a sentence, and counts the rest.
 _RULES_SHOWN, _NAMES_SHOWN = 4, 12
@@ -42,7 +42,7 @@ class Design:
         if not self.attributes:
             return self
         model = self.model
-        sources, _ = with_absent_columns(as_modelled(sources, model), model)
+        sources, _ = modelled(sources, model)
         chosen = choose_blocking(engine, sources, model, self.attributes, self.blocking, errors or {})
         if chosen == self.blocking:
             return self
@@ -88,9 +88,9 @@ def completed(engine: Engine, sources: Sequence[Source], model: Model, options: 
     """The user's model, with a role for each comparison that can have one, and any rules that it needs."""
     for name in options.roles:
         model.comparison(name)
-    modelled, _ = with_absent_columns(as_modelled(sources, model), model)
-    if any(source.absent for source in modelled):
-        model = model.replace(absent=[sorted(source.absent) for source in modelled])
+    sources, _ = modelled(sources, model)
+    if any(source.absent for source in sources):
+        model = model.replace(absent=[sorted(source.absent) for source in sources])
     model = _with_roles(model, (), options.roles)
     needs_rules = (
         not (model.blocking or options.blocking)
@@ -100,7 +100,7 @@ def completed(engine: Engine, sources: Sequence[Source], model: Model, options: 
         name for each in model.comparisons if each.role is None for name in columns_behind(model, each)
     ]
     wanted = input_columns(model) if needs_rules else list(dict.fromkeys(unknown))
-    attributes = describe_columns(engine, modelled, wanted) if wanted else []
+    attributes = describe_columns(engine, sources, wanted) if wanted else []
     start = Design(_with_roles(model, attributes, {}), attributes=tuple(attributes) if needs_rules else ())
     return _with_given_rules(start, options)
 

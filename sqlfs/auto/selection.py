@@ -16,6 +16,7 @@ from sqlfs.errors import InputError, suggest
 from sqlfs.parts.spec import Mode
 from sqlfs.sql.syntax import quote
 
+_CONSTANT = "it has only one value"
 _UNCOMPARABLE = ("BLOB", "STRUCT", "MAP", "UNION", "GEOMETRY", "VARIANT")
 # A row number is on nearly every row, and its range is at most this many times the number of rows.
 _FILLED_IF_SERIAL, _RANGE_IF_SERIAL = 0.9, 1.05
@@ -50,7 +51,11 @@ def select_attributes(
         return [each for each in attributes if not reasons.get(each)]
 
     kept = [each for each in columns if each.name not in doubtful and (options.use is None or is_asked(each))]
-    kept = without(kept, {each: _uselessness(engine, sources, each, is_asked(each)) for each in kept})
+    useless = {each: _uselessness(engine, sources, each, is_asked(each)) for each in kept}
+    if all(useless.values()):
+        # The records are all alike, and only the columns that they agree on can show it.
+        useless = {each: why for each, why in useless.items() if why != _CONSTANT}
+    kept = without(kept, useless)
     kept = without(kept, {each: why for each, why in _repeats(kept, found).items() if not is_asked(each)})
     kept = with_roles(kept, options.roles)
     kept = without(
@@ -147,7 +152,7 @@ def _uselessness(
     if is_asked:
         return None
     if all(column.distinct == 1 and column.values > 1 for column in columns) and attribute.kind != "suffix":
-        return "it has only one value"
+        return _CONSTANT
     is_serial = attribute.kind in ("integer", "code", "year", "time") and attribute.meaning != "house number"
     if is_serial and all(column.collision == 0 and column.filled > _FILLED_IF_SERIAL for column in columns):
         return "it numbers the rows" if _numbers_rows(engine, sources, attribute) else None

@@ -89,18 +89,26 @@ def match(
     ] = 1,
     threshold: options.Threshold = None,
     output: options.Output = None,
+    save_model: Annotated[Path | None, Option(metavar="FILE", help="Write the model that was used.")] = None,
     training: Options,
 ) -> None:
     """Put the best record of a reference list, the second input, beside each row of the first."""
+    from sqlfs.jobs import match_with_model
+
     if len(job.inputs) != 2:
         raise InputError("match takes two inputs: the rows, then the reference list.")
-    job.check_output(output, model, training.get("labels"))
-    loaded = None if model is None else sqlfs.Model.load(model)
+    check_outputs(job, [output], [save_model], [model, training.get("labels")])
+    (rows, reference), loaded = job.inputs, None if model is None else sqlfs.Model.load(model)
     with job.settings() as settings:
-        deliver(
-            sqlfs.match(*job.inputs, model=loaded, top=top, threshold=threshold, **settings, **training),
-            output,
+        table, used = match_with_model(
+            rows, reference, loaded, top, settings | training | {"threshold": threshold}
         )
+        if save_model is not None:
+            used.save(save_model)
+        deliver(table, output)
+    if (learned := used.diagnostics) is not None:
+        doubts = [f"Unsure, so check the matches. {' '.join(learned.doubts)}"] if learned.doubts else []
+        say("\n".join([*learned.choices, *doubts, *(f"Warning: {each}" for each in learned.warnings)]))
 
 
 def _resolve(

@@ -2,43 +2,89 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlfs.cluster.merging import SURE
+from sqlfs.cluster.rules import Rules
 from sqlfs.cluster.stage import Problem, contested, scored_edges
 from sqlfs.compiler import cases
+from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.scoring import weights_query
 from sqlfs.compiler.source import free_name
+from sqlfs.parts.spec import Spec
+from sqlfs.prepare import Prepared
+from sqlfs.prepare.crowds import Crowds, values_as_text
+from sqlfs.prepare.prepared import input_columns
 from sqlfs.sql.syntax import column, quote, text
 from sqlfs.sql.template import render
+from sqlfs.weights import probability_to_weight
+
+_REFERENCE = 1
+# Values that count as missing, such as placeholders, give no evidence at all.
+_LEAST_EVIDENCE = 0.01
 
 
-def best_query(problem: Problem, top: int, hidden: Sequence[bool]) -> str:
-    """`hidden` says of each input whether its id column is ours, and so is left out."""
-    prepared, model = problem.prepared, problem.model
+def best_query(prepared: Prepared, model: Spec, rules: Rules, top: int, is_numbered: Sequence[bool]) -> str:
+    """`is_numbered` says of each input whether its id column is ours, and so is left out."""
+    engine, (rows, reference) = prepared.engine, prepared.plan.sources
+    shared = [name for name in input_columns(model) if rows.find(name) and reference.find(name)]
+    # Copies in the reference would split a row's probability, so the first stands for them all.
+    copies = engine.store(_copies_query(prepared, shared), "copies")
+    prepared = replace(prepared, crowds=Crowds(copies, (0, engine.count(copies))))
+    # Any number of rows may have the same record, whatever the model was trained on.
+    free = [_REFERENCE] if _REFERENCE in model.duplicate_free else []
+    problem = Problem.of(prepared, model, replace(rules, duplicate_free=free))
     edges = contested(problem, scored_edges(problem, prepared.candidates(model, problem.floor)))
-    # The runners-up are mostly far under the threshold.
-    everything = (
-        weights_query(prepared.plan, model, prepared.candidates(model, -math.inf)).sql if top > 1 else None
-    )
-    rows, reference = prepared.plan.sources
+    if top > 1:
+        # The runners-up are mostly far under the threshold.
+        others = weights_query(prepared.plan, model, prepared.candidates(model, -math.inf)).sql
+    else:
+        others = _identical_query(prepared, model, shared) if shared and rules.threshold is None else ""
+
     own, theirs = (
         [name for name in source.types if not (is_ours and name == source.id)]
-        for source, is_ours in zip((rows, reference), hidden, strict=True)
+        for source, is_ours in zip((rows, reference), is_numbered, strict=True)
     )
-    names = [*own, free_name("match_probability", own)]
+    probability_name = free_name("match_probability", own)
+    shown: dict[str, str] = {}
     for name in theirs:
-        names.append(free_name(f"match_{name}", names))
+        shown[free_name(f"match_{name}", [*own, probability_name, *shown])] = name
+    taken = [*rows.types, *reference.types]
     return render(
         "cluster/best",
         edges=edges,
-        everything=everything,
+        others=others,
+        copies=copies,
         rows=rows,
         reference=reference,
-        own=list(map(quote, own)),
-        theirs=dict(zip(map(quote, names[len(own) + 1 :]), map(quote, theirs), strict=True)),
-        probability_name=quote(names[len(own)]),
+        key=quote(free_name("sqlfs_key", taken)),
+        position=quote(free_name("sqlfs_position", taken)),
+        own=own,
+        theirs=shown,
+        probability_name=probability_name,
         probability=text(cases.probability(column("weight"))),
         cut=problem.cut,
         sure=problem.cut + SURE,
         top=top,
     )
+
+
+def _copies_query(prepared: Prepared, shared: Sequence[str]) -> str:
+    reference = prepared.plan.sources[_REFERENCE]
+    records, names = values_as_text(reference, shared)
+    return render("cluster/copies", records=records, columns=names)
+
+
+def _identical_query(prepared: Prepared, model: Spec, shared: Sequence[str]) -> str:
+    """The scores of the pairs that an exact lookup would find, unless their values count as missing.
+
+    A few rows show too little to train on, and must still find the records that are spelled just like them.
+    """
+    assert prepared.crowds is not None and model.prior is not None
+    (rows, names), (reference, _) = (values_as_text(source, shared) for source in prepared.plan.sources)
+    firsts = prepared.crowds.without_followers(f"({reference})")
+    pairs = prepared.engine.store(
+        render("cluster/identical", rows=rows, reference=firsts, columns=names), "pairs"
+    )
+    least = probability_to_weight(model.prior) + _LEAST_EVIDENCE
+    return weights_query(prepared.plan, model, Pairing.of(prepared.table, pairs), least).sql

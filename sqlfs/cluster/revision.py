@@ -9,9 +9,12 @@ from sqlfs.cluster.earlier import Earlier
 from sqlfs.compiler.source import Source, family, fold
 from sqlfs.compiler.spelling import as_text, number_as_text, unless_blank
 from sqlfs.engines import Engine
-from sqlfs.errors import InputError, SqlfsWarning
+from sqlfs.errors import InputError, SqlfsWarning, suggest
 from sqlfs.files import ReadOptions
+from sqlfs.parts.spec import Spec
 from sqlfs.prepare.ids import with_keys
+from sqlfs.prepare.layouts import in_known_layouts
+from sqlfs.prepare.prepared import input_columns
 from sqlfs.sql.syntax import column, literal, quote, text
 from sqlfs.sql.template import render
 
@@ -29,16 +32,21 @@ class Revision:
 
 
 def revise(
-    engine: Engine, earlier: Earlier, new: Sequence[Source], deleted: Any, rename: Mapping[str, str]
+    engine: Engine,
+    earlier: Earlier,
+    new: Sequence[Source],
+    deleted: Any,
+    model: Spec,
+    rename: Mapping[str, str],
 ) -> Revision:
     """`rename` serves the inputs that have no new records."""
     types = _types(engine, earlier, new)
     untyped = earlier.untyped or any(each.untyped for each in new) or types != types | earlier.types
     withdrawn = None if deleted is None else _deleted_ids(engine, deleted, earlier, new[0].id)
     sources, lost = [], []
-    for name in earlier.names:
+    for like in _as_first_read(engine, earlier, new, model, rename):
+        name = like.name
         given = next((each for each in new if each.name == name), None)
-        like = given or replace(new[0], rename=_filled(engine, earlier, name, rename), spellings={})
         id_column = _spelled_in(earlier.types, like.id)
         if id_column is None:
             raise InputError(
@@ -59,8 +67,8 @@ def revise(
         )
         _check_deletions(engine, gone, withdrawn)
         table = f"({render('cluster/revised', gone=gone, **parts)})"
-        described = {"types": types | {WAS: "BIGINT", FRESH: "INTEGER"}, "untyped": untyped}
-        sources.append(replace(like, name=name, table=table, id=id_column, **described))  # type: ignore[arg-type]
+        revised = types | {WAS: "BIGINT", FRESH: "INTEGER"}
+        sources.append(replace(like, table=table, id=id_column, types=revised, untyped=untyped))
         lost.append(f"SELECT was FROM {gone} AS g WHERE was IS NOT NULL")
     return Revision(with_keys(engine, sources), tuple(types), " UNION ALL ".join(lost))
 
@@ -110,15 +118,41 @@ def _conformed(types: Mapping[str, str], name: str, kind: str) -> str:
     return quote(own) if types[own] == kind else f"CAST({_as_text(types[own], own)} AS {kind})"
 
 
-def _filled(engine: Engine, earlier: Earlier, name: str, rename: Mapping[str, str]) -> dict[str, str]:
-    """The renames that concern an input. A cluster table gives it the other inputs' columns too, empty."""
-    rows = f"SELECT 1 FROM {earlier.table} AS p WHERE {earlier.rows_of(name)}"
-    return {
-        own: new
-        for old, new in rename.items()
-        if (own := _spelled_in(earlier.types, old))
-        and engine.fetch(f"{rows} AND {quote(own)} IS NOT NULL LIMIT 1")
-    }
+def _as_first_read(
+    engine: Engine, earlier: Earlier, new: Sequence[Source], model: Spec, rename: Mapping[str, str]
+) -> list[Source]:
+    """Each input, with a renaming that says which of its columns the model reads as which.
+
+    A cluster table gives an input the other inputs' columns too, empty. They must not pass for its own.
+    """
+    given, columns = {each.name: each for each in new}, input_columns(model)
+    filled = {name: _filled_columns(engine, earlier, name) for name in earlier.names}
+    inputs = []
+    for name, types in filled.items():
+        if name in given:
+            unseen = {own: kind for own, kind in given[name].types.items() if not _spelled_in(types, own)}
+            inputs.append(replace(given[name], types=types | unseen))
+        else:
+            names = {own: new for old, new in rename.items() if (own := _spelled_in(types, old))}
+            inputs.append(replace(new[0], name=name, types=types, rename=names, spellings={}))
+    sources = []
+    for source in in_known_layouts(inputs, model, columns):
+        read = {own: name for name in columns if (own := source.find(name))}
+        for own in read:
+            if source.name in given and not _spelled_in(given[source.name].types, own):
+                hint = suggest(own, given[source.name].types)
+                raise InputError(
+                    f"Input {source.name!r} has no column {own!r}, as its earlier records do. {hint}"
+                )
+        sources.append(replace(source, rename={**source.rename, **read}))
+    return sources
+
+
+def _filled_columns(engine: Engine, earlier: Earlier, name: str) -> dict[str, str]:
+    """The columns in which an input's earlier records have any value, with their types."""
+    counts = ", ".join(f"count({quote(own)})" for own in earlier.types)
+    found = engine.one(f"SELECT {counts} FROM {earlier.table} AS p WHERE {earlier.rows_of(name)}")
+    return {own: kind for (own, kind), count in zip(earlier.types.items(), found, strict=True) if count}
 
 
 def _deleted_ids(engine: Engine, deleted: Any, earlier: Earlier, id_column: str) -> str:

@@ -15,7 +15,6 @@ HEAD = 100
 BLANKS = " \t"
 _DATUM = re.compile(r"[-+]?\d[\d.,:/ -]*|\S+@\S+\.\w+")
 _YEAR = re.compile(r"(19|20)\d\d")
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale)\W*", re.IGNORECASE)
 _UNIT = re.compile(r"\(.+\)|\[.+\]|[$€£¥%]|USD|EUR|GBP|[kcm]?[gm]|°[CF]|years|-")
 
 
@@ -142,29 +141,15 @@ def load(target: Target, header: Row, records: Iterable[Row]) -> None:
 
 
 def refuse_footer(target: Target) -> None:
-    """Drop the table and raise if its last row is a total or a note, which would become a record."""
+    """Drop the table and raise if its last row is a note: a few words, alone, under a column of ids."""
     last, *earlier = [Row(0, cells) for cells in target.last_rows(20)] or [Row(0, [])]
-    if not earlier or not last.filled or len(last.cells) < 2:
+    if len(earlier) <= 2 or len(last.cells) < 2 or list(last.filled) != [0]:
         return
-    (position, label), *figures = last.filled.items()
-    others = [row.filled.get(position, "") for row in earlier]
-    is_total = (
-        _TOTAL.fullmatch(label)
-        and all(_DATUM.fullmatch(figure) for _, figure in figures)
-        and (len(last.filled) < len(last.cells) or all(map(_DATUM.fullmatch, others)))
-        and label not in others
-    )
-    is_note = (
-        not figures
-        and position == 0
-        and " " in label
-        and len(others) > 2
-        and all(re.fullmatch(r"\S*\d\S*", other) for other in others)
-    )
-    if is_total or is_note:
+    is_under_ids = all(re.fullmatch(r"\S*\d\S*", row.filled.get(0, "")) for row in earlier)
+    if is_under_ids and " " in last.filled[0]:
         target.drop()
         raise InputError(
-            f"its last row ({_excerpt(last.cells)}) looks like a total or a note, not a record. "
+            f"its last row ({_excerpt(last.cells)}) looks like a note, not a record. "
             "Delete that row or, if it is a record, move it up."
         )
 

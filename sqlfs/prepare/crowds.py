@@ -61,21 +61,26 @@ def find_crowds(engine: Engine, sources: Sequence[Source], columns: Sequence[str
     return Crowds(engine.store(" UNION ALL ".join(queries), "followers"), counts) if any(counts) else None
 
 
+def values_as_text(source: Source, columns: Sequence[str]) -> tuple[str, list[str]]:
+    """A query for each record's key and its values of a model's `columns`, and what it calls those."""
+    values = {f"c{number}": quote(source.column(name)) for number, name in enumerate(columns)}
+    return render("prepare/crowd_values", table=source.table, key=source.key_sql, values=values), list(values)
+
+
 def _followers(engine: Engine, source: Source, columns: Sequence[str]) -> str | None:
-    own = list(dict.fromkeys(filter(None, map(source.find, columns))))
+    own = [name for name in columns if source.find(name)]
     if source.rows < _LEAST_CROWD or not own:
         return None
     # A group has more pairs than the input has records once it is this large.
     least_crowd = max(math.ceil(math.sqrt(2 * source.rows)), _LEAST_CROWD)
     least_copies = max(least_crowd // _RECORDS_PER_COPY, _LEAST_COPIES)
     share = min(_SAMPLED_COPIES / least_copies, 1.0)
-    values = {f"c{number}": quote(name) for number, name in enumerate(own)}
-    records = render("prepare/crowd_values", table=source.table, key=source.key_sql, values=values)
+    records, values = values_as_text(source, own)
     hubs = engine.store(
         render(
             "prepare/hubs",
             records=records,
-            columns=list(values),
+            columns=values,
             sampled=text(sampled(None, share, salt=13)),
             least=math.floor(_UNLUCKY_SHARE * share * least_copies),
             most=_MOST_CROWDS,
@@ -89,6 +94,6 @@ def _followers(engine: Engine, source: Source, columns: Sequence[str]) -> str | 
         f"SELECT {', '.join(f'count(DISTINCT {name})' for name in values)} FROM ({records}) AS r"
     )
     varied = [name for name, count in zip(values, distinct, strict=True) if count >= _VARIED]
-    crowds = {"records": records, "hubs": hubs, "columns": list(values), "varied": varied}
+    crowds = {"records": records, "hubs": hubs, "columns": values, "varied": varied}
     sql = render("prepare/followers", **crowds, least=least_crowd, kept=_KEPT, draw=text(draw(None, salt=14)))
     return engine.store(sql, "followers")

@@ -1,6 +1,5 @@
 """The prepared table: every record once, with all that a plan reads of it."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,15 +11,15 @@ from sqlfs.compiler.passes import optimized
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import Query, pair_values, records_query
 from sqlfs.compiler.shortlist import Shortlist, inline_candidates, repays_shortlist
-from sqlfs.compiler.source import Source, as_modelled, fold, having
+from sqlfs.compiler.source import Source, fold
 from sqlfs.compiler.usage import model_trees
 from sqlfs.compiler.values import PLACE
 from sqlfs.engines import Engine
-from sqlfs.errors import SqlfsWarning
 from sqlfs.guards import limits
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import blocks
 from sqlfs.prepare.crowds import Crowds, find_crowds
+from sqlfs.prepare.layouts import in_known_layouts, with_absent_columns
 from sqlfs.prepare.lengths import refuse_long_values
 from sqlfs.prepare.spellings import settle
 from sqlfs.prepare.tuning import likely_pairs, tuned, with_collations, with_expected_pairs
@@ -84,25 +83,15 @@ def plan_for(
 ) -> tuple[Plan, list[str]]:
     """The plain plan for a model on these inputs, and notes on values that could not be read."""
     model.mode_for(len(sources))
-    sources, lacks = with_absent_columns(as_modelled(sources, model), model)
+    sources, lacks = modelled(sources, model)
     sources, notes = settle(engine, sources, model)
     return build_plan(model, sources, engine.dialect, columns, frequencies), [*lacks, *notes]
 
 
-def with_absent_columns(sources: Sequence[Source], model: Spec) -> tuple[list[Source], list[str]]:
-    """A column that only some inputs have is missing in the others. One that none has is an error."""
-    sources, notes = list(sources), []
-    for name in input_columns(model):
-        lacking = [source for source in having(sources, name) if not source.find(name)]
-        if len(lacking) == len(sources):
-            raise lacking[0].no_column(name)
-        for source in lacking:
-            sources[sources.index(source)] = replace(source, absent=source.absent | {fold(name)})
-            notes.append(f"Input {source.name!r} has no column {name!r}, so it is missing there.")
-            if len(sources) - len(lacking) == 1 and model.mode_for(len(sources)) == "link":
-                remedy = "If it goes by another name, give that with rename= (--rename)."
-                warnings.warn(f"{notes[-1]} {remedy}", SqlfsWarning, stacklevel=2)
-    return sources, notes
+def modelled(sources: Sequence[Source], model: Spec) -> tuple[list[Source], list[str]]:
+    """The inputs as the model reads them, and a note on each column that one of them newly lacks."""
+    columns = input_columns(model)
+    return with_absent_columns(in_known_layouts(sources, model, columns), model, columns)
 
 
 def prepare(

@@ -61,7 +61,6 @@ def test_an_ordinary_file_reads_like_a_clean_one(load, save, content, expected):
         (CLEAN + "4,Bo\n", "line 5 has 2 fields"),
         (CLEAN + "(3 rows)\n", "line 5 has 1 field.*note"),
         (CLEAN + "Exported by the shop,,\n", "last row.*Exported by"),
-        (CLEAN + "Total,,12\n", "last row.*Total"),
         (CLEAN.replace("zip\n", "zip\n,,(US)\n"), "row 2.*units"),
         (CLEAN.replace("1,René", '1,"René'), "line 2 opens a quote"),
         (CLEAN + '4,"Bo,9\n5,Al,9\n', "line 5 opens a quote"),
@@ -145,6 +144,7 @@ def test_sparse_and_narrow_tables_keep_every_row(load, save):
     assert load(save("name\nAnn\nBo;Al\nCy\n")) == [("name",), ("Ann",), ("Bo;Al",), ("Cy",)]
     assert load(save("name,town\nAnn,\nBo Lee,\n")) == [("name", "town"), ("Ann", None), ("Bo Lee", None)]
     assert load(save("firm,town\nShell,London\nTotal,Paris\n"))[-1] == ("Total", "Paris")
+    assert load(save("firm,town,sites\nShell,London,9\nEni,Rome,2\nTotal,,4\n"))[-1] == ("Total", None, "4")
     assert load(save("id,name\n")) == [("id", "name")]
 
 
