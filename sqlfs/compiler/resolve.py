@@ -11,6 +11,7 @@ from sqlfs.compiler.source import Family, Source, family, fold, having
 from sqlfs.compiler.usage import need_at, needs, needs_list, needs_text
 from sqlfs.compiler.values import ID, KEY, SOURCE, Formula, Joined, Read, Values
 from sqlfs.dialects import Dialect
+from sqlfs.dialects.values import DECIMAL, INTEGER, TEXT, type_named
 from sqlfs.errors import InputError, ModelError, suggest
 from sqlfs.parts.features import (
     SPELLINGS,
@@ -282,7 +283,9 @@ class Resolver:
         parts = []
         for source in self._sources:
             if source not in holders:
-                parts.append("CAST(NULL AS VARCHAR)" if not holders or "text" in kinds else "NULL")
+                parts.append(
+                    self._null_like(holders[0].type_of(name) if holders and not mixed else "VARCHAR")
+                )
                 continue
             kind, value = source.type_of(name), column(source.column(name))
             is_enum = (kind or "").upper().startswith("ENUM")
@@ -293,6 +296,16 @@ class Resolver:
                 tree = spelling.unless_blank(tree, is_text=kind is not None)
             parts.append(text(tree))
         return Read(tuple(parts))
+
+    def _null_like(self, type_name: str | None) -> str:
+        """A NULL with a type, where that is known. Not every engine takes it from the rest of a UNION."""
+        found = type_named(type_name or "")
+        # A whole number widens to a decimal of any scale.
+        found = INTEGER if found == DECIMAL else found
+        plain = found.item if found.is_list else found
+        if plain != TEXT and plain not in self._dialect.types:
+            return "NULL"
+        return f"CAST(NULL AS {plain.kind.upper()}{'[]' if found.is_list else ''})"
 
     def _once(self, key: object, hint: str, value: Read | Formula | Joined) -> str:
         if key not in self._known:

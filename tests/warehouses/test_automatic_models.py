@@ -46,10 +46,10 @@ def test_a_lone_column_of_company_names(live, crm):
 
 
 @pytest.mark.xdist_group("postgres")
-def test_blocking_on_neighbours(postgres, crm):
-    """Small inputs compare all their pairs. These are large enough to need the nearest texts."""
-    tables = workloads.companies(crm, 900)
-    model = automatic_model(sqlfs.link, crm, *tables)
-    assert any("__near" in rule for rule in model.blocking)
+def test_company_names_within_one_input(postgres, crm):
+    register, ledger = workloads.companies(crm, 400)
+    crm.execute(f"CREATE TABLE crm.firms AS FROM {register} UNION ALL SELECT id + 1000, name FROM {ledger}")
+    model = automatic_model(sqlfs.dedupe, crm, "crm.firms")
+    assert Neighbours in kinds_of_feature(model)
 
-    assert len(check(postgres, crm, model, *tables, threshold=0.5)) > 400
+    assert len(check(postgres, crm, model, "crm.firms", threshold=0.5)) > 150

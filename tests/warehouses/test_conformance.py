@@ -76,6 +76,21 @@ def test_linkage_by_the_plain_plan_with_list_blocking(warehouse, crm):
     assert len(pairs) > 20
 
 
+def test_inputs_that_lack_columns(warehouse, crm):
+    types = types_of(workloads.awkward(crm))
+    for name in ("bare", "plain"):
+        crm.execute(f'CREATE TABLE crm.{name} AS SELECT "Row Id", "select" FROM crm."Awkward" LIMIT 3')
+    lacking = [compare.number("size"), compare.exact("zip"), compare.exact("day"), compare.overlap("Tags")]
+    model = workloads.with_weights([compare.exact("select"), compare.exact("order"), *lacking])
+    absent = ["order", "size", "zip", "day", "Tags"]
+    model = model.replace(mode="link_and_dedupe", absent=[absent, absent, []])
+    tables = "crm.bare", "crm.plain", "crm.Awkward"
+
+    pairs = check(warehouse, crm, model, *tables, id="Row Id", types=types, details=True)
+
+    assert pairs.filter("source_l <> 'Awkward'").aggregate("max(level_size)").fetchall() == [(-1,)]
+
+
 SPLINK_INPUTS = {
     "people": {"people": "SELECT * FROM crm.everyone"},
     "fake_1000": {

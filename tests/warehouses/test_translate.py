@@ -106,6 +106,10 @@ def test_what_redshift_can_and_cannot_compare():
         compare.date("a", typos=False),
         compare.number("a"),
         compare.distance("a", "b"),
+        compare.amount("a"),
+        compare.category("a"),
+        compare.event_date("a"),
+        compare.name_suffix("a"),
     ):
         parsed(written(comparison), "redshift")
     with pytest.raises(UnsupportedError, match=r"levenshtein\(\).*redshift.*prefixes"):
