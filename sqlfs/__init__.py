@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from sqlfs.cluster.update import Update as Update
     from sqlfs.compare.blocking import block_on as block_on
     from sqlfs.errors import *  # noqa: F403
+    from sqlfs.evaluation.audit import Audit as Audit
     from sqlfs.evaluation.clusters import evaluate as evaluate
     from sqlfs.evaluation.figures import Evaluation as Evaluation
     from sqlfs.explain.explanation import Explanation as Explanation
@@ -35,6 +36,7 @@ _EXPORTS = {
     "compare.blocking": "block_on",
     "errors": "EngineError InputError LimitError ModelError OutputError SqlfsError SqlfsWarning "
     "TrainingError UnsupportedError",
+    "evaluation.audit": "Audit",
     "evaluation.clusters": "evaluate",
     "evaluation.figures": "Evaluation",
     "explain.explanation": "Explanation",

@@ -11,6 +11,7 @@ from sqlfs.cluster.golden import golden_query
 from sqlfs.cluster.stage import Clustering
 from sqlfs.cluster.summary import facts, summary
 from sqlfs.errors import InputError
+from sqlfs.evaluation.audit import DEFAULT_PAIRS, Ask, Audit, audit
 from sqlfs.evaluation.figures import Evaluation
 from sqlfs.evaluation.measured import evaluate_outcome
 from sqlfs.evaluation.outcome import Outcome
@@ -94,6 +95,13 @@ class Result:
     def evaluate(self, truth: Any = None) -> Evaluation:
         """Accuracy against the `truth`, as `sqlfs.evaluate` takes it. With none, the model's estimates."""
         return evaluate_outcome(self._outcome, truth)
+
+    def audit(self, ask: Ask, pairs: int = DEFAULT_PAIRS, *, seed: int = 0) -> Audit:
+        """Measure precision by putting a random sample of the linked pairs to `ask`.
+
+        It gets two records as dicts, and returns True, False or, if unsure, None. The result does not change.
+        """
+        return audit(self._outcome, ask, pairs, seed)
 
     def report(self, path: str | PathLike[str], *, truth: Any = None, records: bool = True) -> None:
         """Write one HTML file that needs no network. With `records=False`, it shows no ids or values."""

@@ -1,12 +1,13 @@
 """What the model itself expects of a job, where no truth is known."""
 
+from sqlfs.cluster.doubt import doubtful_pair
 from sqlfs.cluster.merging import REACH
 from sqlfs.compiler import cases
 from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.plan import Join
 from sqlfs.compiler.scoring import weights_query
 from sqlfs.compiler.values import KEY
-from sqlfs.evaluation.curves import curves
+from sqlfs.evaluation.curves import cluster_curve, curves
 from sqlfs.evaluation.figures import Evaluation, PairAccuracy
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.evaluation.tally import WORST
@@ -22,20 +23,27 @@ def estimated(outcome: Outcome) -> Evaluation:
     right = estimate.pairs * (estimate.precision or 0)
     true = right / estimate.recall if estimate.recall else (learned and learned.expected_matches) or 0
     expected = text(cases.probability(column("weight")))
-    judged = f"(SELECT weight, {expected} AS is_match FROM {outcome.clustering.edges})"
+    judged = f"(SELECT key_l, key_r, weight, {expected} AS is_match FROM {outcome.clustering.edges})"
     curve, _ = curves(outcome.engine, judged, true, edges_floor(outcome))
     too_poor, poorest = poor_records(outcome)
     found_share = learned and learned.blocking_recall
     unknown = "The model does not say what blocking misses, so recall leaves that out."
+    notes = (_CAVEAT, unknown) if outcome.model.blocking and not found_share else (_CAVEAT,)
+    pairwise = PairAccuracy.of(estimate.pairs, true, right)
+    lost = true * (1 - found_share) if found_share else None
     return Evaluation(
         "estimates",
-        PairAccuracy.of(estimate.pairs, true, right),
-        lost_to_blocking=true * (1 - found_share) if found_share else None,
+        pairwise,
+        lost_to_blocking=lost,
+        missed_by_blocking=None if lost is None else max(min(lost, pairwise.misses), 0),
         curve=curve,
+        cluster_curve=cluster_curve(outcome, pairwise, judged, edges_floor(outcome)),
         min_weight=outcome.cut,
         too_poor=too_poor,
         poorest=poorest,
-        notes=(_CAVEAT, unknown) if outcome.model.blocking and not found_share else (_CAVEAT,),
+        notes=notes if estimate.confident else (),
+        doubts=estimate.doubts,
+        example=None if estimate.confident else doubtful_pair(outcome.clustering),
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from sqlfs.cluster.doubt import Example
 from sqlfs.explain.explanation import Explanation, Record
-from sqlfs.explain.words import chance
+from sqlfs.explain.words import chance, percent
 from sqlfs.weights import weight_to_probability
 
 
@@ -48,7 +49,7 @@ class PairAccuracy(Accuracy):
 
 @dataclass(frozen=True)
 class Point:
-    """The accuracy of the scored pairs at or above one weight, before any clustering."""
+    """The accuracy at one threshold."""
 
     min_weight: float
     pairs: PairAccuracy
@@ -94,7 +95,11 @@ class Evaluation:
     all_pairs: PairAccuracy | None = None
     #: True pairs that no blocking rule finds. None where the model is unknown or cannot tell.
     lost_to_blocking: float | None = None
+    #: Those of them that clustering did not join through other records either.
+    missed_by_blocking: float | None = None
+    #: By threshold: the accuracy of the scored pairs before clustering, and that projected for the clusters.
     curve: tuple[Point, ...] = ()
+    cluster_curve: tuple[Point, ...] = ()
     calibration: tuple[Band, ...] = ()
     #: The threshold in use, as a match weight.
     min_weight: float | None = None
@@ -104,6 +109,11 @@ class Evaluation:
     too_poor: int | None = None
     poorest: tuple[Record, ...] = ()
     notes: tuple[str, ...] = ()
+    #: With labelled pairs: how many are marked as a match or a non-match.
+    labelled: int | None = None
+    #: Why the estimates cannot be relied on, if they cannot, and a pair on which the question turns.
+    doubts: tuple[str, ...] = ()
+    example: Example | None = None
 
     @property
     def precision(self) -> float | None:
@@ -121,21 +131,45 @@ class Evaluation:
     def is_estimate(self) -> bool:
         return self.basis == "estimates"
 
+    @property
+    def confident(self) -> bool:
+        return not self.doubts
+
+    @property
+    def agreement(self) -> float | None:
+        """The share of the labelled pairs on which the clusters agree with the label."""
+        wrong = self.pairwise.false_matches + self.pairwise.misses
+        return 1 - wrong / self.labelled if self.labelled else None
+
     def __repr__(self) -> str:
         return "\n".join(self._lines())
 
-    def _lines(self) -> Iterator[str]:
+    def _figures(self) -> Iterator[str]:
         pairs, about = self.pairwise, "about " if self.is_estimate else ""
-        title = {"entities": "Pairwise", "labels": "Labelled pairs", "estimates": "Estimated"}[self.basis]
-        for name, accuracy in ((title, pairs), ("All pairs", self.all_pairs), ("B-cubed", self.b_cubed)):
-            if accuracy is not None:
-                yield f"{name + ':':10} {accuracy}"
-        yield (
-            f"Pairs linked: {pairs.found:,.0f}. True pairs: {about}{pairs.true:,.0f}. "
-            f"False matches: {about}{pairs.false_matches:,.0f}. Misses: {about}{pairs.misses:,.0f}."
-        )
-        if self.lost_to_blocking is not None:
-            yield f"True pairs lost to blocking: {about}{self.lost_to_blocking:,.0f}."
+        if self.doubts:
+            yield f"Unsure, so there is no estimate of precision or recall. {' '.join(self.doubts)}"
+            yield from [str(self.example)] if self.example else []
+            yield f"Pairs linked: {pairs.found:,.0f}."
+            return
+        if self.labelled:
+            agreed = self.labelled - pairs.false_matches - pairs.misses
+            share = f"{agreed:,.0f} of {self.labelled:,} ({percent(self.agreement)})"
+            yield f"Labelled pairs: the clusters agree with {share}."
+            yield f"Non-matches that are linked: {pairs.false_matches:,.0f}. Misses: {pairs.misses:,.0f}."
+        else:
+            title = "Estimated" if self.is_estimate else "Pairwise"
+            for name, accuracy in ((title, pairs), ("All pairs", self.all_pairs), ("B-cubed", self.b_cubed)):
+                if accuracy is not None:
+                    yield f"{name + ':':10} {accuracy}"
+            yield (
+                f"Pairs linked: {pairs.found:,.0f}. True pairs: {about}{pairs.true:,.0f}. "
+                f"False matches: {about}{pairs.false_matches:,.0f}. Misses: {about}{pairs.misses:,.0f}."
+            )
+        if self.missed_by_blocking is not None:
+            yield f"Misses that no blocking rule finds: {about}{self.missed_by_blocking:,.0f}."
+
+    def _lines(self) -> Iterator[str]:
+        yield from self._figures()
         if self.too_poor:
             examples = ", ".join(map(str, self.poorest[:5]))
             yield f"Records too poor to link, even to an exact copy: {self.too_poor:,}, such as {examples}."

@@ -7,9 +7,9 @@ from sqlfs.compiler.pairs import Pairing, pair_keys, pairs_query
 from sqlfs.compiler.scoring import weights_query
 from sqlfs.compiler.source import fold
 from sqlfs.compiler.values import KEY
-from sqlfs.evaluation.curves import FLOOR, curves
+from sqlfs.evaluation.curves import FLOOR, cluster_curve, curves
 from sqlfs.evaluation.estimated import edges_floor, estimated, poor_records
-from sqlfs.evaluation.figures import Evaluation, Mistake
+from sqlfs.evaluation.figures import Evaluation, Mistake, Point
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.evaluation.tally import WORST, tally
 from sqlfs.evaluation.truth import Entities, Labels, read_truth
@@ -28,25 +28,33 @@ def evaluate_outcome(outcome: Outcome, truth: Any = None) -> Evaluation:
             return estimated(outcome)
         known = read_truth(outcome.originals, truth)
         counted = tally(outcome.prepared, outcome.placed, known)
-        true, notes = counted.evaluation.pairwise.true, counted.evaluation.notes
+        pairwise, notes = counted.evaluation.pairwise, counted.evaluation.notes
+        floor = edges_floor(outcome) if outcome.clustering.problem.markets else FLOOR
         if isinstance(known, Labels):
-            judged, reached = _judged_by_label(outcome, known)
+            judged, reachable = _judged_by_label(outcome, known)
+            projected: tuple[Point, ...] = ()
         else:
-            judged, reached = _judged_by_entity(outcome, known, true)
+            judged, reachable = _judged_by_entity(outcome, known)
+            projected = cluster_curve(outcome, pairwise, judged, floor, known.table)
             if known.column and fold(known.column) in map(fold, input_columns(outcome.model)):
                 notes += (
                     f"The model reads {known.column!r}, so these figures flatter it. Leave that column out.",
                 )
-        floor = edges_floor(outcome) if outcome.clustering.problem.markets else FLOOR
-        curve, calibration = curves(engine, judged, true, floor)
+        curve, calibration = curves(engine, judged, pairwise.true, floor)
+        reached, reached_and_linked = pairwise.true, pairwise.right
+        if reachable is not None:
+            sql = render("evaluate/reached", pairs=reachable, placed=outcome.placed)
+            reached, reached_and_linked = map(int, engine.one(sql))
         false_matches = f"SELECT key_l, key_r FROM ({counted.false_matches}) AS m UNION " + render(
             "evaluate/wrong_links", judged=judged, placed=outcome.placed
         )
         too_poor, poorest = poor_records(outcome)
         return replace(
             counted.evaluation,
-            lost_to_blocking=true - reached,
+            lost_to_blocking=pairwise.true - reached,
+            missed_by_blocking=pairwise.misses - (reached - reached_and_linked),
             curve=curve,
+            cluster_curve=projected,
             calibration=calibration,
             min_weight=outcome.cut,
             worst_false_matches=_worst(outcome, false_matches, "DESC"),
@@ -57,22 +65,22 @@ def evaluate_outcome(outcome: Outcome, truth: Any = None) -> Evaluation:
         )
 
 
-def _judged_by_entity(outcome: Outcome, truth: Entities, true: float) -> tuple[str, float]:
-    """The scored candidates with `is_match`, and how many true pairs are candidates."""
+def _judged_by_entity(outcome: Outcome, truth: Entities) -> tuple[str, str | None]:
+    """The scored candidates with `is_match`, and a query of the true pairs among them, if not all are."""
     engine, prepared = outcome.engine, outcome.prepared
     scores = _scores(outcome, None)
     judged = engine.store(render("evaluate/judged", scores=scores, truth=truth.table), "judged")
     if not outcome.model.blocking:
-        return judged, true
+        return judged, None
     joined = f"FROM {prepared.table} AS r JOIN {truth.table} AS t ON t.{KEY} = r.{KEY}"
     records = engine.store(f"SELECT r.*, t.entity AS rec_entity {joined}", "records")
     # With the entity as one more key, the joins form only true pairs that are also candidates.
     same = column("rec_entity", "l").eq(column("rec_entity", "r"))
     pairing = Pairing(records, records, samples=[same] * len(prepared.plan.joins))
-    return judged, engine.count(f"({pair_keys(prepared.plan, pairing)})")
+    return judged, pair_keys(prepared.plan, pairing)
 
 
-def _judged_by_label(outcome: Outcome, truth: Labels) -> tuple[str, float]:
+def _judged_by_label(outcome: Outcome, truth: Labels) -> tuple[str, str | None]:
     engine, prepared = outcome.engine, outcome.prepared
     flags = rule_flags(prepared.plan)
     keys = {f"key_{side}": column(KEY, side) for side in "lr"}
@@ -81,7 +89,7 @@ def _judged_by_label(outcome: Outcome, truth: Labels) -> tuple[str, float]:
     candidates = engine.store(f"SELECT k.* FROM ({flagged}) AS s {labelled} WHERE {' + '.join(flags)} > 0")
     scores = _scores(outcome, Pairing.of(prepared.table, candidates))
     judged = engine.store(f"SELECT k.*, s.weight FROM {scores} AS s {labelled}", "judged")
-    return judged, engine.one(f"SELECT count(*) FROM {candidates} WHERE is_match = 1")[0]
+    return judged, f"SELECT key_l, key_r FROM {candidates} WHERE is_match = 1"
 
 
 def _scores(outcome: Outcome, pairing: Pairing | None) -> str:

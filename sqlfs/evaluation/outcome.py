@@ -38,5 +38,14 @@ class Outcome:
         return self.clustering.problem.model
 
     @property
+    def is_linkage(self) -> bool:
+        """Whether only pairs from different inputs count."""
+        return self.prepared.plan.mode == "link"
+
+    @property
+    def threshold(self) -> float:
+        return self.clustering.problem.rules.threshold_for(self.model)
+
+    @property
     def cut(self) -> float:
         return self.clustering.problem.cut

@@ -55,8 +55,7 @@ def _by_label(prepared: Prepared, placed: str, truth: Labels) -> Tally:
     verdicts = engine.store(render("evaluate/verdicts", labels=truth.table, placed=placed), "verdicts")
     sums = f"SELECT count(*), sum(is_linked), sum(is_match), sum(is_linked * is_match) FROM {verdicts}"
     labelled, *counts = map(int, engine.one(sums))
-    note = (
-        f"These figures are about the labelled pairs alone ({labelled:,}), which need not be typical of all."
-    )
+    note = "Labelled pairs need not be typical of all. To measure precision, audit a random sample."
     wrong = f"SELECT key_l, key_r, 1 AS cost FROM {verdicts} WHERE is_linked <> is_match AND is_match ="
-    return Tally(Evaluation("labels", PairAccuracy.of(*counts), notes=(note,)), f"{wrong} 0", f"{wrong} 1")
+    evaluation = Evaluation("labels", PairAccuracy.of(*counts), labelled=labelled, notes=(note,))
+    return Tally(evaluation, f"{wrong} 0", f"{wrong} 1")

@@ -7,6 +7,7 @@ from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.scoring import WEIGHT, weights_query
 from sqlfs.compiler.usage import columns_behind
 from sqlfs.compiler.values import KEY, SOURCE
+from sqlfs.engines import Engine
 from sqlfs.explain.explanation import Explanation, Record, Step
 from sqlfs.explain.originals import column_names
 from sqlfs.parts.comparison import MISSING
@@ -17,16 +18,13 @@ from sqlfs.sql.syntax import Expr, all_of, any_of, column, parse
 Keys = tuple[int, int]
 
 
-def explain_keys(
-    prepared: Prepared, model: Spec, pairs: Collection[Keys], records: Mapping[int, Record]
+def explain_stored(
+    prepared: Prepared, model: Spec, pairs: str, records: Mapping[int, Record]
 ) -> dict[Keys, Explanation]:
-    """Explain pairs of keys. `records` holds their values, and each pair has the earlier record first."""
-    if not pairs:
-        return {}
+    """Explain a table of pairs, each with `key_l` under `key_r`. `records` holds their values."""
     engine, plan = prepared.engine, prepared.plan
-    keys = ", ".join(map(str, sorted({key for pair in pairs for key in pair})))
-    few = engine.store(f"SELECT * FROM {prepared.table} WHERE {KEY} IN ({keys})", "few")
-    pairing = Pairing.of(few, engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, sorted(set(pairs))))
+    few = engine.store(f"SELECT * FROM {prepared.table} WHERE {KEY} IN ({keys_in(pairs)})", "few")
+    pairing = Pairing.of(few, pairs)
 
     names = [f"{kind}_{n}" for n in range(len(model.comparisons)) for kind in ("level", "weight")]
     names += [*(f"dependence_{n}" for n in range(len(model.dependence))), WEIGHT]
@@ -37,15 +35,36 @@ def explain_keys(
     found_by = {(left, right): found for left, right, *found in flags}
 
     read = [_shown(plan, columns_behind(model, comparison)) for comparison in model.comparisons]
+    hosts = _hosts(model, read)
     explained = {}
     for left, right, *values in scores:
         row, found = dict(zip(names, values, strict=True)), found_by[left, right]
         rules = tuple(rule for rule, finds in zip(model.blocking, found, strict=False) if finds)
-        steps = tuple(_steps(model, row, read))
+        steps = tuple(_steps(model, row, read, hosts))
         explained[left, right] = Explanation(
             records[left], records[right], steps, row[WEIGHT], any(found), rules
         )
     return explained
+
+
+def store_pairs(engine: Engine, pairs: Collection[Keys]) -> str:
+    return engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, sorted(set(pairs)))
+
+
+def keys_in(pairs: str) -> str:
+    """A query of the keys in a table of pairs."""
+    return f"SELECT key_l FROM {pairs} UNION SELECT key_r FROM {pairs}"
+
+
+def _hosts(model: Spec, read: Sequence[tuple[str, ...]]) -> dict[str, str]:
+    """Each comparison's own name or, if it is derived, that of the first other one on its columns."""
+    named = list(zip(model.comparisons, read, strict=True))
+    hosts = {comparison.name: comparison.name for comparison in model.comparisons}
+    for comparison, columns in named:
+        if comparison.role == "derived":
+            others = (other.name for other, own in named if other.role != "derived" and {*own} & {*columns})
+            hosts[comparison.name] = next(others, comparison.name)
+    return hosts
 
 
 def _shown(plan: Plan, names: Sequence[str]) -> tuple[str, ...]:
@@ -69,21 +88,29 @@ def rule_flags(plan: Plan) -> dict[str, Expr]:
     return flags
 
 
-def _steps(model: Spec, row: Mapping[str, float], read: Sequence[tuple[str, ...]]) -> Iterator[Step]:
+def _steps(
+    model: Spec, row: Mapping[str, float], read: Sequence[tuple[str, ...]], hosts: Mapping[str, str]
+) -> Iterator[Step]:
     total = model.prior_weight
     yield Step("prior", "prior", total, total)
     for number, (comparison, columns) in enumerate(zip(model.comparisons, read, strict=True)):
         name, place, weight = comparison.name, int(row[f"level_{number}"]), row[f"weight_{number}"]
+        host = (hosts[name],)
         if place == MISSING:
-            yield Step("comparison", name, weight, total + weight, place, "missing", columns=columns)
+            yield Step(
+                "comparison", name, weight, total + weight, place, "missing", None, None, columns, host
+            )
         else:
             level = comparison.levels[place]
             base = level.weight if level.term_frequency else weight
-            yield Step("comparison", name, base, total + base, place, level.title, level.m, level.u, columns)
+            yield Step(
+                "comparison", name, base, total + base, place, level.title, level.m, level.u, columns, host
+            )
             if level.term_frequency:
-                yield Step("term frequency", name, weight - base, total + weight)
+                yield Step("term frequency", name, weight - base, total + weight, concerns=host)
         total += weight
     for number, term in enumerate(model.dependence):
         if weight := row[f"dependence_{number}"]:
             total += weight
-            yield Step("dependence", term.name, weight, total)
+            concerns = tuple(dict.fromkeys(hosts[name] for name in term.comparisons))
+            yield Step("dependence", term.name, weight, total, concerns=concerns)

@@ -39,6 +39,8 @@ class Step:
     u: float | None = None
     #: The columns that a comparison reads.
     columns: tuple[str, ...] = ()
+    #: The comparisons whose evidence it is. A derived comparison's belongs to the one that it repeats.
+    concerns: tuple[str, ...] = ()
 
     @property
     def bayes_factor(self) -> float:
@@ -66,13 +68,22 @@ class Explanation:
     is_candidate: bool
     rules: tuple[str, ...]
     #: Known only to a finished job: whether the records share a cluster and, if records competed
-    #: for a partner and this pair stayed in the running, its probability afterwards.
+    #: for a partner and this pair stayed in the running, its weight afterwards.
     same_cluster: bool | None = None
-    competed_probability: float | None = None
+    competed_weight: float | None = None
 
     @property
     def match_probability(self) -> float:
         return weight_to_probability(self.match_weight)
+
+    @property
+    def competed_probability(self) -> float | None:
+        return None if self.competed_weight is None else weight_to_probability(self.competed_weight)
+
+    @property
+    def final_weight(self) -> float:
+        """The weight that met the threshold."""
+        return self.match_weight if self.competed_weight is None else self.competed_weight
 
     @property
     def verdicts(self) -> list[str]:

@@ -77,8 +77,8 @@ class Originals:
         source = self.sources[place]
         return source.find(name) is not None and family(source.type_of(name)) == "list"
 
-    def records(self, keys: Collection[int], columns: Sequence[str]) -> dict[int, Record]:
-        """A few records by their keys."""
+    def records(self, keys: Collection[int] | str, columns: Sequence[str]) -> dict[int, Record]:
+        """Some records by their keys, which may come as a query."""
         found = {}
         for place, source in enumerate(self.sources if keys else ()):
             values = {"id": f"CAST(r.{ID} AS VARCHAR)"}
@@ -88,11 +88,25 @@ class Originals:
                 values[f"c{number}"] = (
                     f"t.{quote(source.column(name))}" if is_list else self.text(place, name)
                 )
-            sql = self.query(place, values, f"r.{KEY} IN ({', '.join(map(str, sorted(keys)))})")
+            sql = self.query(place, values, _among(keys))
             for key, own_id, *row in self.prepared.engine.fetch(sql):
                 shown = dict(zip(columns, map(spelled, row), strict=True))
                 found[key] = Record(own_id, source.name if len(self.sources) > 1 else None, shown)
         return found
+
+    def rows(self, keys: Collection[int]) -> dict[int, tuple[Any, dict[str, Any]]]:
+        """A few records by their keys: each as `Result.explain` takes it, and its input's own columns."""
+        found = {}
+        for place, source in enumerate(self.sources if keys else ()):
+            values = {f"c{number}": f"t.{quote(name)}" for number, name in enumerate(source.types)}
+            for key, *cells in self.prepared.engine.fetch(self.query(place, values, _among(keys))):
+                row = dict(zip(source.types, cells, strict=True))
+                found[key] = (source.name, row[source.id]) if len(self.sources) > 1 else row[source.id], row
+        return found
+
+
+def _among(keys: Collection[int] | str) -> str:
+    return f"r.{KEY} IN ({keys if isinstance(keys, str) else ', '.join(map(str, sorted(keys)))})"
 
 
 def column_names(sources: Sequence[Source]) -> list[str]:

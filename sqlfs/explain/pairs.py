@@ -1,54 +1,56 @@
 """Explain pairs of the inputs' own records."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from sqlfs.cluster.stage import Clustering
 from sqlfs.errors import InputError
-from sqlfs.explain.evidence import Keys, explain_keys
+from sqlfs.explain.evidence import Keys, explain_stored, store_pairs
 from sqlfs.explain.explanation import Explanation
 from sqlfs.explain.originals import Originals
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.prepare.id_pairs import keyed_pairs
-from sqlfs.weights import weight_to_probability
+from sqlfs.sql.template import render
 
 
 def explain_ids(
     originals: Originals, model: Spec, left: Any, right: Any, clustering: Clustering | None = None
 ) -> Explanation:
     """Each record is an id, or an input's name and an id."""
-    pair = _keys(originals.prepared, left, right)
+    pair = pair_of(originals.prepared, left, right)
     return explain_pairs(originals, model, [pair], clustering)[pair]
 
 
 def explain_pairs(
     originals: Originals, model: Spec, pairs: Collection[Keys], clustering: Clustering | None = None
 ) -> dict[Keys, Explanation]:
+    if not pairs:
+        return {}
+    table = store_pairs(originals.prepared.engine, pairs)
     records = originals.records({key for pair in pairs for key in pair}, originals.columns)
-    explained = explain_keys(originals.prepared, model, pairs, records)
-    if clustering is None or not pairs:
-        return explained
-    engine, keys = originals.prepared.engine, ", ".join(map(str, sorted(records)))
-    leaders = dict(engine.fetch(f"SELECT node, leader FROM {clustering.members} WHERE node IN ({keys})"))
-    competed = {}
-    if clustering.problem.markets:
-        edges = f"SELECT key_l, key_r, weight FROM {clustering.edges} WHERE key_l IN ({keys})"
-        competed = {
-            (a, b): weight_to_probability(w) for a, b, w in engine.fetch(f"{edges} AND key_r IN ({keys})")
-        }
+    explained = explain_stored(originals.prepared, model, table, records)
+    return explained if clustering is None else with_verdicts(explained, table, clustering)
+
+
+def with_verdicts(
+    explained: Mapping[Keys, Explanation], pairs: str, clustering: Clustering
+) -> dict[Keys, Explanation]:
+    """Add what clustering made of the explained pairs, which the table `pairs` holds."""
+    sql = render("explain/verdicts", pairs=pairs, members=clustering.members, edges=clustering.edges)
     return {
-        (a, b): replace(
-            each,
-            same_cluster=leaders.get(a, a) == leaders.get(b, b),
-            competed_probability=competed.get((a, b)),
+        (left, right): replace(
+            explained[left, right],
+            same_cluster=bool(is_linked),
+            competed_weight=weight if clustering.problem.markets else None,
         )
-        for (a, b), each in explained.items()
+        for left, right, is_linked, weight in clustering.problem.prepared.engine.fetch(sql)
     }
 
 
-def _keys(prepared: Prepared, left: Any, right: Any) -> Keys:
+def pair_of(prepared: Prepared, left: Any, right: Any) -> Keys:
+    """The keys of two records that a user names, the lesser first."""
     engine, names = prepared.engine, [source.name for source in prepared.plan.sources]
     row = []
     for side, usual in ((left, names[0]), (right, names[-1])):

@@ -11,7 +11,7 @@ from sqlfs.compiler.records import pair_values, records_query
 from sqlfs.compiler.source import free_name
 from sqlfs.engines import Engine
 from sqlfs.errors import EngineError, InputError
-from sqlfs.explain.evidence import explain_keys
+from sqlfs.explain.evidence import explain_stored, store_pairs
 from sqlfs.explain.explanation import Explanation, Record
 from sqlfs.explain.originals import column_names
 from sqlfs.parts.spec import Spec
@@ -45,4 +45,4 @@ def explain_typed(
     except EngineError as error:
         raise InputError(f"A record to explain cannot be read. {error}") from None
     refuse_long_values(engine, typed, table)
-    return explain_keys(Prepared(engine, typed, table), model, [(0, 1)], records)[0, 1]
+    return explain_stored(Prepared(engine, typed, table), model, store_pairs(engine, [(0, 1)]), records)[0, 1]

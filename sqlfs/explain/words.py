@@ -1,6 +1,8 @@
 """Weights, probabilities and rules as people say them."""
 
 import math
+import re
+from functools import cache
 
 from sqlglot import exp
 
@@ -10,6 +12,18 @@ from sqlfs.sql.syntax import Expr, operands, rewrite, text
 from sqlfs.weights import weight_to_bayes_factor
 
 _SCALES = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
+# A string similarity from the first of these is a small slip of spelling, and under the second is faint.
+_VERY_ALIKE, _ALIKE = 0.9, 0.8
+_SIMILARITY = re.compile(r"(?:jaro|similarity|closest items).*?(?<![\d.])(0\.\d+)", re.IGNORECASE)
+_OVERLAP = re.compile(r"(?:overlap|cosine|jaccard).*?(0\.\d+)", re.IGNORECASE)
+_EDITS = re.compile(r"levenshtein.*<= (\d+)$", re.IGNORECASE)
+# A level with no label goes by its condition.
+_CONDITION = re.compile(r"\b[lr]\.|__")
+_PLAIN = {
+    "anything else": "different",
+    "all other comparisons": "different",
+    "one edit apart": "one typo apart",
+}
 
 
 def about(number: float) -> str:
@@ -46,6 +60,23 @@ def chance(probability: float) -> str:
     return percent(min(max(probability, 1e-9), 1 - 1e-9))
 
 
+@cache
+def level_words(title: str) -> str:
+    """A level's title for somebody who knows the data, but not the measures that compare it."""
+    if found := _SIMILARITY.search(title):
+        least = float(found[1])
+        return (
+            f"spelled {'nearly' if least >= _VERY_ALIKE else 'much' if least >= _ALIKE else 'a little'} alike"
+        )
+    if found := _OVERLAP.search(title):
+        return f"at least {float(found[1]):.0%} in common"
+    if found := _EDITS.search(title):
+        return "one typo apart" if found[1] == "1" else f"within {found[1]} typos"
+    if _CONDITION.search(title):
+        return "partly alike"
+    return _PLAIN.get(title.lower(), title.replace(" edits", " typos"))
+
+
 def rule_title(rule: str) -> str:
     """A blocking rule as its keys, such as `surname + dob`, as far as it has them."""
     return " + ".join(map(_key_title, operands(condition(rule), exp.And)))
@@ -54,9 +85,25 @@ def rule_title(rule: str) -> str:
 def _key_title(term: Expr) -> str:
     keys = {on_side(key, None) for key in key_pair(term) or ()}
     if len(keys) != 1:
-        return text(term)
-    bare = rewrite(keys.pop(), lambda node: exp.Var(this=node.name) if isinstance(node, exp.Column) else None)
+        bases = {each.name.partition("__")[0] for each in term.find_all(exp.Column)}
+        are_features = all("__" in each.name for each in term.find_all(exp.Column))
+        return f"similar {bases.pop()}" if are_features and len(bases) == 1 else text(term)
+    bare = rewrite(
+        keys.pop(),
+        lambda node: exp.Var(this=_feature_title(node.name)) if isinstance(node, exp.Column) else None,
+    )
     return text(bare) if isinstance(term, exp.EQ) else f"any of {text(bare)}"
+
+
+def _feature_title(name: str) -> str:
+    """Our features are named COLUMN__WHAT, as in `surname__first_2_key`."""
+    base, _, what = name.rpartition("__")
+    if not base or not what:
+        return name
+    base = base.partition("__")[0]
+    if "rarest" in what:
+        return f"the rare words of {base}"
+    return f"{what.removesuffix('_key').replace('_', ' ')} of {base}" if what.endswith("_key") else base
 
 
 def clipped(words: str, length: int) -> str:

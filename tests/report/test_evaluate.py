@@ -10,6 +10,7 @@ from support import run, simple, table, working_tables
 
 import sqlfs
 from sqlfs import Comparison, InputError, Level, Linker, Model
+from sqlfs.parts.diagnostics import Diagnostics
 
 
 def by_every_pair(rows, across):
@@ -129,7 +130,49 @@ def test_without_truth_the_figures_are_marked_as_estimates(con):
     # -10 bits and +12 make odds of 4. Without a value, even a copy stays at the prior.
     assert (found.is_estimate, found.precision) == (True, pytest.approx(0.8))
     assert (found.too_poor, [record.id for record in found.poorest]) == (2, ["4", "5"])
-    assert str(found).startswith("Estimated:")
+    # Nothing has checked this model against the records.
+    assert not found.confident and str(found).startswith("Unsure") and "0.8" not in str(found)
+    assert "Are 1 and 2 one entity?" in str(found)
+
+    checked = model.replace(diagnostics=Diagnostics(confident=True))
+    found = sqlfs.dedupe("t", con=con, id="id", model=checked, threshold=0.5).evaluate()
+    assert found.confident and str(found).startswith("Estimated: precision 0.8000")
+
+
+def test_pair_labels_give_agreement_and_no_precision(con):
+    result = sqlfs.dedupe(table(con, a=list("xxyyz")), con=con, id="id", model=simple())
+
+    found = result.evaluate([(1, 2, "match"), (3, 4, "no"), (1, 3, "no"), (1, 4, "no"), (1, 5, "unsure")])
+
+    assert (found.labelled, found.agreement, found.precision) == (4, 0.75, 0.5)
+    assert "agree with 3 of 4" in str(found) and "precision 0" not in str(found)
+
+
+def test_a_pair_that_clustering_recovers_from_blocking_is_no_miss(con):
+    people = table(con, a=list("xxxyy"), b=[1, 1, 2, 3, 4], c=[1, 2, 2, 3, 4])
+    model = simple(blocking=["l.b = r.b", "l.c = r.c"])
+
+    found = Linker(people, con=con, id="id").evaluate(model, "a")
+
+    assert (found.lost_to_blocking, found.missed_by_blocking, found.pairwise.misses) == (2, 1, 1)
+
+
+@pytest.mark.parametrize("truth", ["who", None])
+def test_the_cluster_curve_passes_through_the_result(con, truth):
+    levels = [Level("l.a = r.a", 0.8, 0.05), Level("l.b = r.b", 0.1, 0.05), Level("l.c = r.c", 0.05, 0.1)]
+    model = Model([Comparison("a", [*levels, Level(m=1e-4, u=0.8)])], prior=0.5)
+    people = table(con, a=list("xxyzw"), b=[1, 1, 1, 2, 3], c=[1, 2, 3, 4, 4], who=[1, 1, 2, 3, 3])
+
+    found = Linker(people, con=con, id="id").evaluate(model, truth)
+
+    # Records 1 and 2 are linked at 94%, 3 joins them at 67%, and 4 and 5 miss each other at 33%.
+    curve = {round(point.threshold, 4): point.pairs for point in found.cluster_curve}
+    assert curve[0.5] == found.pairwise
+    for threshold, pairs in ((0.3, 4), (0.6, 3), (0.7, 1), (0.95, 0)):
+        assert curve[threshold].found == pairs
+        if truth:
+            again = Linker(people, con=con).evaluate(model, truth, threshold=threshold, method="components")
+            assert curve[threshold] == again.pairwise
 
 
 def test_a_model_that_reads_the_truth_is_called_out(con):

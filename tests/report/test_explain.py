@@ -10,7 +10,8 @@ from support import run, simple, table, working_tables
 
 import sqlfs
 from sqlfs import Comparison, Dependence, InputError, Level, Linker, Model, compare
-from sqlfs.explain.words import about, chance, likelihood, rule_title
+from sqlfs.explain.reasons import reasons
+from sqlfs.explain.words import about, chance, level_words, likelihood, rule_title
 
 MONTH = Comparison(
     "month", [Level("l.month = r.month", m=0.99, u=1 / 12, label="same"), Level(m=0.01, u=11 / 12)]
@@ -39,6 +40,8 @@ def test_each_explanation_sums_to_the_scored_weight(con, seed):
         assert tuple(step.level for step in found.steps if step.kind == "comparison") == levels
         assert (found.left.id, found.right.id) == (str(left), str(right))
         assert found.is_candidate == (pair in candidates)
+        assert sum(reason.weight for reason in reasons(found)) == pytest.approx(weight, abs=0.05)
+        assert all(reason.weight >= 0 for reason in reasons(found) if reason.finding.startswith("same"))
         if found.is_candidate:
             assert found.match_weight == pytest.approx(weights[f"t{here}", left, f"t{there}", right])
         if len(job.inputs) == 1:
@@ -82,6 +85,29 @@ def test_term_frequency_and_dependence_are_steps_of_their_own(con):
             ("comparison", pytest.approx(math.log2(1.96))),
             ("dependence", -1.5),
         ]
+
+
+@pytest.mark.parametrize(
+    ("b", "term", "expected"),
+    [
+        ("x", -2, {"a": 1.5, "b": 0.5}),  # Taken from 3 bits and 1, in proportion.
+        ("x", -7, {"a": 0, "b": 0, "Taken together": -3}),
+        ("y", -4, {"a": 0, "b": -2}),
+        ("y", 3, {"a": 5, "b": 0}),
+        (None, -1, {"a": 2, "b": 0}),
+    ],
+)
+def test_reasons_fold_dependence_into_its_comparisons(con, b, term, expected):
+    comparisons = [
+        Comparison("a", [Level("l.a = r.a", 0.8, 0.1), Level(m=0.2, u=0.9)]),
+        Comparison("b", [Level("l.b = r.b", 2 / 3, 1 / 3), Level(m=1 / 3, u=2 / 3)]),
+    ]
+    dependence = Dependence(["a", "b"], {(0, level): term for level in (-1, 0, 1)})
+    linker = Linker(table(con, a=["x", "x"], b=["x", b]), con=con, id="id")
+
+    _, *found = reasons(linker.explain(Model(comparisons, prior=0.5, dependence=[dependence]), 1, 2))
+
+    assert {reason.name: reason.weight for reason in found} == pytest.approx(expected)
 
 
 def test_values_are_shown_as_typed_even_behind_features(con):
@@ -129,6 +155,7 @@ def test_a_result_explains_its_own_rows_and_their_competition(con):
 
     assert won.match_probability == pytest.approx(8 / 9)
     assert won.competed_probability < 0.51
+    assert sum(reason.weight for reason in reasons(won)) == pytest.approx(won.competed_weight)
     assert (won.same_cluster, lost.same_cluster, lost.right.values["a"]) == (True, False, "y")
 
 
@@ -165,6 +192,23 @@ def test_words():
 def test_rules_are_titled_by_their_keys():
     rule = 'l."a b" = r."a b" AND (left(l.c, 2) = left(r.c, 2)) AND list_has_any(l.d, r.d) AND l.e = r.f'
     assert rule_title(rule) == 'a b + left(c, 2) + any of d + l."e" = r."f"'
+    features = (
+        "l.a__first_2_key = r.a__first_2_key AND list_has_any(l.b__words_rarest4_65, r.b__words_rarest4_65)"
+    )
+    assert rule_title(features) == "first 2 of a + any of the rare words of b"
+    assert rule_title("list_has_any(l.c__near, r.c__own) OR list_has_any(l.c__own, r.c__near)") == "similar c"
+
+
+def test_levels_are_put_in_the_owners_words():
+    titles = [
+        "Jaro-Winkler 0.92 or more",
+        "overlap 0.4 or more",
+        "l.a__x < r.a__x",
+        "anything else",
+        "initial",
+    ]
+    expected = ["spelled nearly alike", "at least 40% in common", "partly alike", "different", "initial"]
+    assert list(map(level_words, titles)) == expected
 
 
 def test_the_command(tmp_path):
