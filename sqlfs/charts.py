@@ -44,7 +44,7 @@ def convergence(model: Model | Result) -> Chart:
 
 
 def waterfall(explanation: Explanation) -> Chart:
-    """One pair's evidence, from the prior to its match weight."""
+    """One pair's evidence, with a bar for each comparison."""
     return Chart.from_dict(of_model.waterfall(_a(Explanation, explanation, "explain")))
 
 
@@ -87,7 +87,7 @@ def cluster_sizes(result: Result) -> Chart:
 
 
 def thresholds(evaluation: Evaluation) -> Chart:
-    """Precision, recall and F1 of the scored pairs at every threshold."""
+    """Precision, recall and F1 by threshold."""
     if _a(Evaluation, evaluation, "evaluate").min_weight is None:
         raise InputError("Clusters alone have no scores to draw. Use result.evaluate or linker.evaluate.")
     return Chart.from_dict(accuracy.thresholds(evaluation))

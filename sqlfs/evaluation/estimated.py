@@ -15,7 +15,7 @@ from sqlfs.explain.explanation import Record
 from sqlfs.sql.syntax import column, literal, text
 from sqlfs.sql.template import render
 
-_CAVEAT = "These are the model's own estimates, which are no better than the model. Labels can check them."
+_CAVEAT = "These are the model's own estimates, which are no better than the model. An audit can check them."
 
 
 def estimated(outcome: Outcome) -> Evaluation:

@@ -34,7 +34,7 @@ def reasons(explanation: Explanation) -> list[Reason]:
     common = {name for name in identical if weights[name] < _NEGLIGIBLE}
     weights |= {name: max(weights[name], 0) for name in common}
 
-    found = [Reason("start", "Any two records", prior.words, prior.weight)]
+    found = [Reason("start", "To start with", prior.words, prior.weight)]
     for name, step in compared.items():
         if name not in weights:
             found.append(Reason("missing", name, "missing", 0))
@@ -47,7 +47,7 @@ def reasons(explanation: Explanation) -> list[Reason]:
         finding = f"records like these are {'more' if rest > 0 else 'less'} often one"
         found.append(Reason("context", "Taken together", finding, rest))
     if abs(rivalry := explanation.final_weight - explanation.match_weight) >= _NEGLIGIBLE:
-        finding = "none fits as well" if rivalry > 0 else "each record can have only one partner"
+        finding = "few others fit, if any" if rivalry > 0 else "each record can have only one partner"
         found.append(Reason("context", "Other candidates", finding, rivalry))
     return found
 

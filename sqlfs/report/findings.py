@@ -8,14 +8,18 @@ from sqlfs.cluster.summary import counted
 from sqlfs.evaluation.figures import Evaluation
 from sqlfs.evaluation.measured import evaluate_outcome
 from sqlfs.evaluation.outcome import Outcome
+from sqlfs.explain.explanation import Explanation
+from sqlfs.explain.pairs import explain_ids
 from sqlfs.explain.words import percent
 from sqlfs.report.candidates import Candidates, candidates
 from sqlfs.report.columns import Profile, profiles
 from sqlfs.report.examples import Examples, examples
 from sqlfs.report.frequencies import Effect, effects
-from sqlfs.report.groups import Groups, groups, sizes
+from sqlfs.report.groups import Groups, groups, partnered, sizes
 
 _LOW_ACCURACY = 0.9
+# Another threshold is advised only if it would add this much to F1.
+_WORTHWHILE_F1 = 0.01
 # The largest cluster is out of line when it has this many records, and this many times the next size.
 _GIANT, _GIANT_RATIO = 20, 5
 
@@ -28,25 +32,20 @@ class Findings:
     candidates: Candidates
     profiles: list[Profile]
     sizes: dict[int, int]
+    partnered: dict[str, tuple[int, int]]
     groups: Groups
     effects: list[Effect]
     examples: Examples
+    #: If the result is unsure, the pair on which the question turns.
+    doubtful: Explanation | None
 
     def concerns(self) -> Iterator[str]:
         """What needs attention, each with what to do."""
         evaluation, learned = self.evaluation, self.outcome.model.diagnostics
-        yield from learned.warnings if learned else ()
-        about = "an estimated " if evaluation.is_estimate else ""
-        if evaluation.precision is not None and evaluation.precision < _LOW_ACCURACY:
-            yield (
-                f"Of the linked pairs, {about}{percent(1 - evaluation.precision)} are wrong. "
-                "Raise the threshold, or compare more columns."
-            )
-        if evaluation.recall is not None and evaluation.recall < _LOW_ACCURACY:
-            yield (
-                f"Of the true pairs, {about}{percent(1 - evaluation.recall)} are missed. "
-                "Lower the threshold, or add a blocking rule if blocking loses them."
-            )
+        # Training cannot know what clustering recovers, so the evaluation speaks of blocking instead.
+        yield from (each for each in (learned.warnings if learned else ()) if not each.startswith("Blocking"))
+        if evaluation.confident and evaluation.basis != "labels":
+            yield from _accuracy_concerns(evaluation)
         *_, second, largest = [1, 1, *self.sizes]
         if largest >= max(_GIANT, _GIANT_RATIO * second):
             yield (
@@ -77,7 +76,38 @@ def gather(outcome: Outcome, truth: Any, with_records: bool) -> Findings:
             candidates(outcome),
             profiles(outcome.originals),
             sizes(outcome),
+            partnered(outcome),
             groups(outcome, with_records),
             effects(outcome.prepared, outcome.model) if with_records else [],
             examples(outcome) if with_records else Examples([], []),
+            _doubtful(outcome, evaluation) if with_records else None,
         )
+
+
+def _doubtful(outcome: Outcome, evaluation: Evaluation) -> Explanation | None:
+    if (example := evaluation.example) is None:
+        return None
+    return explain_ids(outcome.originals, outcome.model, example.left, example.right, outcome.clustering)
+
+
+def _accuracy_concerns(evaluation: Evaluation) -> Iterator[str]:
+    """Low figures, with the one remedy that would help."""
+    about = "an estimated " if evaluation.is_estimate else ""
+    faults = [
+        f"Of the {pairs} pairs, {about}{percent(1 - share)} are {fault}."
+        for pairs, share, fault in (
+            ("linked", evaluation.precision, "wrong"),
+            ("true", evaluation.recall, "missed"),
+        )
+        if share is not None and share < _LOW_ACCURACY
+    ]
+    if not faults:
+        return
+    pairs, best = evaluation.pairwise, max(evaluation.cluster_curve, key=lambda point: point.pairs.f1 or 0)
+    if (best.pairs.f1 or 0) >= (pairs.f1 or 0) + _WORTHWHILE_F1:
+        remedy = f"Try --threshold {best.threshold:.4g}."
+    elif (evaluation.missed_by_blocking or 0) > (pairs.misses + pairs.false_matches) / 2:
+        remedy = "Most mistakes are pairs that were never compared, so add a blocking rule."
+    else:
+        remedy = "No other threshold does much better. Label some pairs, or compare more columns."
+    yield " ".join([*faults, remedy])

@@ -1,38 +1,47 @@
-"""Clusters: their sizes, a sample, and those most likely to be wrong."""
+"""Clusters: their sizes, their members and links, and those most likely to be wrong."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlfs.cluster.quality import statistics_query
 from sqlfs.compiler.sampling import draw
 from sqlfs.evaluation.outcome import Outcome
-from sqlfs.explain.explanation import Record
+from sqlfs.explain.evidence import Keys, explain_stored, keys_in
+from sqlfs.explain.explanation import Explanation, Record
+from sqlfs.explain.pairs import with_verdicts
 from sqlfs.sql.syntax import text
 from sqlfs.sql.template import render
-from sqlfs.weights import weight_to_probability
 
-_OF_EACH_KIND, _RECORDS_SHOWN = 5, 10
+_OF_EACH_KIND = 5
+#: Of a larger cluster, only this many records are read, the most doubtful first.
+MOST_MEMBERS = 200
+# Each record's strongest links are read. This many is all of them in a cluster of five.
+_LINKS_EACH = 4
 #: A cluster is suspicious when no more than this share of its pairs match, or a record is this unsure.
 SPARSE, UNSURE = 0.5, 0.75
 
 
 @dataclass(frozen=True)
-class Link:
-    #: Positions among the group's records.
-    left: int
-    right: int
-    probability: float
-    is_match: bool
+class Member:
+    record: Record
+    #: Why it may not belong, if it may not.
+    doubt: str | None
 
 
 @dataclass(frozen=True)
 class Group:
     cluster_id: int
     size: int
-    density: float | None
-    #: That of its least sure record.
-    confidence: float
-    records: list[Record]
-    links: list[Link]
+    #: By key, the most doubtful first.
+    members: dict[int, Member]
+    #: Each member's strongest links, and its nearest miss outside the cluster.
+    links: dict[Keys, Explanation]
+
+    @property
+    def strays(self) -> int:
+        return sum(member.doubt is not None for member in self.members.values())
 
 
 @dataclass(frozen=True)
@@ -44,10 +53,28 @@ class Groups:
     sample: list[Group]
 
 
+class _Standing(NamedTuple):
+    key: int
+    size: int
+    confidence: float
+    #: The other members that it could match, and those that it does.
+    others: int
+    matched: int
+
+
 def sizes(outcome: Outcome) -> dict[int, int]:
     """The number of clusters of each size."""
     each = f"SELECT count(*) AS size FROM {outcome.placed} GROUP BY leader"
     return dict(outcome.engine.fetch(f"SELECT size, count(*) FROM ({each}) AS c GROUP BY size ORDER BY size"))
+
+
+def partnered(outcome: Outcome) -> dict[str, tuple[int, int]]:
+    """With several inputs: each one's records that share a cluster with another's, and all its records."""
+    sources = outcome.originals.sources
+    if len(sources) == 1:
+        return {}
+    found = dict(outcome.engine.fetch(render("report/partnered", placed=outcome.placed)))
+    return {source.name: (found.get(index, 0), source.rows) for index, source in enumerate(sources)}
 
 
 def groups(outcome: Outcome, with_records: bool) -> Groups:
@@ -64,34 +91,66 @@ def groups(outcome: Outcome, with_records: bool) -> Groups:
         (f"NOT {is_suspicious}", text(draw(None, salt=15)), _OF_EACH_KIND),
     ]
     picked = [
-        engine.fetch(
-            f"SELECT rec_key, cluster_id, size, density, confidence FROM {table} WHERE {where} "
-            f"ORDER BY {order}, rec_key LIMIT {most}"
-        )
+        engine.fetch(f"SELECT rec_key FROM {table} WHERE {where} ORDER BY {order}, rec_key LIMIT {most}")
         for where, order, most in kinds
     ]
-    shown = _described(outcome, {leader: rest for rows in picked for leader, *rest in rows})
-    return Groups(doubted, *([shown[row[0]] for row in rows] for rows in picked))
+    shown = described(outcome, {leader for rows in picked for (leader,) in rows})
+    return Groups(doubted, *([shown[leader] for (leader,) in rows] for rows in picked))
 
 
-def _described(outcome: Outcome, figures: dict[int, list[int]]) -> dict[int, Group]:
-    if not figures:
+def described(
+    outcome: Outcome, leaders: Collection[int], most: int = MOST_MEMBERS, wanted: int | None = None
+) -> dict[int, Group]:
+    """Some clusters by their leaders, each with its `most` doubtful members and the record `wanted`."""
+    if not leaders:
         return {}
     engine, originals = outcome.engine, outcome.originals
-    members = engine.fetch(
-        render("report/members", placed=outcome.placed, leaders=list(figures), top=_RECORDS_SHOWN)
-    )
-    records = originals.records([key for _, key in members], originals.columns)
-    keys = ", ".join(map(str, records))
-    among = f"key_l IN ({keys}) AND key_r IN ({keys})"
-    edges = sorted(engine.fetch(f"SELECT key_l, key_r, weight FROM {outcome.clustering.edges} WHERE {among}"))
-    described = {}
-    for leader, (cluster_id, size, density, confidence) in figures.items():
-        own = [key for group, key in members if group == leader]
-        links = [
-            Link(own.index(left), own.index(right), weight_to_probability(weight), weight >= outcome.cut)
-            for left, right, weight in edges
-            if left in own and right in own
-        ]
-        described[leader] = Group(cluster_id, size, density, confidence, [records[key] for key in own], links)
-    return described
+    tables = {"placed": outcome.placed, "edges": outcome.clustering.edges}
+    with engine.scratch():
+        sql = render(
+            "report/members",
+            **tables,
+            leaders=sorted(leaders),
+            cut=outcome.cut,
+            across=outcome.is_linkage,
+            unsure=UNSURE,
+            most=most,
+            wanted=wanted,
+        )
+        members = engine.store(sql, "members")
+        pairs = engine.store(render("report/links", **tables, members=members, most=_LINKS_EACH), "links")
+        keys = f"SELECT rec_key FROM {members} UNION {keys_in(pairs)}"
+        records = originals.records(keys, originals.columns)
+        explained = explain_stored(outcome.prepared, outcome.model, pairs, records)
+        explained = with_verdicts(explained, pairs, outcome.clustering)
+        columns = "leader, rec_key, size, confidence, others_scored, matched"
+        rows = engine.fetch(f"SELECT {columns} FROM {members} ORDER BY leader, standing")
+
+    standings, links = defaultdict(list), defaultdict[int, dict[Keys, Explanation]](dict)
+    for leader, *standing in rows:
+        standings[leader].append(_Standing(*standing))
+    leader_of = {key: leader for leader, key, *_ in rows}
+    for pair, explanation in explained.items():
+        for key in leader_of.keys() & pair:
+            links[leader_of[key]][pair] = explanation
+    return {
+        leader: Group(leader + 1, own[0].size, _members(own, records), links[leader])
+        for leader, own in standings.items()
+    }
+
+
+def _members(standings: Sequence[_Standing], records: dict[int, Record]) -> dict[int, Member]:
+    doubts = {each.key: doubt for each in standings if (doubt := _doubt(each))}
+    # Where most are in doubt, only the worst stands out.
+    if 2 * len(doubts) > standings[0].size:
+        doubts = dict([next(iter(doubts.items()))])
+    ordered = sorted(standings, key=lambda each: (each.key not in doubts, each.key))
+    return {each.key: Member(records[each.key], doubts.get(each.key)) for each in ordered}
+
+
+def _doubt(standing: _Standing) -> str | None:
+    if standing.size <= 2:
+        return None
+    if standing.others > 1 and standing.matched <= SPARSE * standing.others:
+        return f"matches {standing.matched:,} of {standing.others:,} others"
+    return "is only weakly linked" if standing.confidence < UNSURE else None

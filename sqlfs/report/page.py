@@ -1,39 +1,27 @@
 """The report: one HTML file that needs no network."""
 
-import base64
 import hashlib
 import os
 import re
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
-
-from sqlfs.cluster.summary import counted
 from sqlfs.errors import OutputError
 from sqlfs.evaluation.outcome import Outcome
-from sqlfs.explain import words
 from sqlfs.explain.explanation import Explanation
+from sqlfs.explain.words import clipped
 from sqlfs.files import check_output
 from sqlfs.files.atomic import atomic_path
-from sqlfs.report import columns, layout
+from sqlfs.report import columns, views
+from sqlfs.report.catalogue import Catalogue, catalogue
 from sqlfs.report.findings import Findings, gather
+from sqlfs.report.html import render_page
 from sqlfs.report.specs import accuracy, job, model
-from sqlfs.sql.template import source
+from sqlfs.report.views import Room
 
 MOST_BYTES = 5_000_000
-
-
-@dataclass(frozen=True)
-class Room:
-    """How much the page shows: characters of a text, columns or steps of a record, and items of a list."""
-
-    length: int
-    columns: int
-    items: int
-
+# Room for the markup of the search section.
+_SEARCH_BYTES = 20_000
 
 # The page takes the first of these that fits. The last fits whatever the records and the model hold.
 _ROOMS = (Room(400, 60, 50), Room(120, 30, 25), Room(60, 12, 5), Room(40, 6, 2))
@@ -50,13 +38,16 @@ def write_report(outcome: Outcome, path: str | os.PathLike[str], truth: Any, wit
     check_path(path)
     findings = gather(outcome, truth, with_records)
     for room in _ROOMS:
-        if len(page := _page(findings, room).encode()) < MOST_BYTES:
+        if len(page := _page(findings, room, None)) < MOST_BYTES:
             break
+    if with_records:
+        with outcome.engine.working("Making the report"):
+            page = _page(findings, room, catalogue(outcome, MOST_BYTES - _SEARCH_BYTES - len(page)))
     with atomic_path(path) as draft:
         draft.write_bytes(page)
 
 
-def _page(findings: Findings, room: Room) -> str:
+def _page(findings: Findings, room: Room, held: Catalogue | None) -> bytes:
     outcome, evaluation = findings.outcome, findings.evaluation
     learned = outcome.model.diagnostics
     charts = {
@@ -71,27 +62,34 @@ def _page(findings: Findings, room: Room) -> str:
         "commonest": findings.with_records
         and any(each.commonest for each in findings.profiles)
         and job.commonest_values(findings.profiles),
-        "thresholds": evaluation.curve and accuracy.thresholds(evaluation),
+        "thresholds": evaluation.confident and evaluation.cluster_curve and accuracy.thresholds(evaluation),
         "calibration": evaluation.calibration and accuracy.calibration(evaluation),
     }
-    scripts = [_vega(), source("report/report.js")]
-    return (
-        _environment()
-        .get_template("report/page.html")
-        .render(
-            **vars(findings),
-            concerns=list(findings.concerns()),
-            threshold=outcome.clustering.problem.rules.threshold_for(outcome.model),
-            charts=charts,
-            room=room,
-            style=Markup(source("report/report.css")),
-            scripts=map(Markup, scripts),
-            allowed=map(_digest, scripts),
-        )
-    )
+    review = [
+        pair for pair in findings.examples.review if len(pair.left.id + pair.right.id) <= room.id_length
+    ]
+    cards = [views.pair_view(pair, room) | {"cells": _label_row(pair)} for pair in review[: room.items]]
+    return render_page(
+        "report/page.html",
+        "report/report.css",
+        ["report/charts.js", "report/report.js"],
+        [_vega()],
+        **vars(findings),
+        concerns=list(findings.concerns()),
+        columns=[clipped(name, room.length) for name in outcome.originals.columns[: views.AMPLE.columns]],
+        charts=charts,
+        catalogue=held,
+        cards=cards,
+        poorest=[views.record_view(each, room) for each in evaluation.poorest if findings.with_records],
+        # The browser keeps labels under this name, which only a report on the same pairs shares.
+        review_name=hashlib.sha256(repr([(pair.left, pair.right) for pair in review]).encode()).hexdigest(),
+        room=room,
+        views=views,
+        sample_size=columns.SAMPLE,
+    ).encode()
 
 
-def label_row(pair: Explanation) -> list[str]:
+def _label_row(pair: Explanation) -> list[str]:
     """The cells that name a pair in the labels file."""
     cells = [pair.left.id, pair.right.id, *filter(None, (pair.left.source, pair.right.source))]
     # A spreadsheet runs such a cell as a formula. After a space it is text, and still the same id.
@@ -103,33 +101,3 @@ def _vega() -> str:
     import vl_convert
 
     return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
-
-
-def _digest(script: str) -> str:
-    """The page's policy lets a script run only if it has one of these hashes."""
-    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-
-
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FunctionLoader(source),
-        undefined=StrictUndefined,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters.update(
-        percent=words.percent,
-        chance=words.chance,
-        clipped=words.clipped,
-        counted=counted,
-        whole="{:,.0f}".format,
-        signed="{:+.1f}".format,
-        waterfall=model.waterfall,
-        label_row=label_row,
-        ring=layout.ring,
-    )
-    environment.globals.update(differences=layout.differences, sample_size=columns.SAMPLE)
-    return environment

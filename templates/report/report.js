@@ -1,92 +1,95 @@
-"use strict";
+/** Search over the clusters that the file holds. They are unpacked at the first search. */
+function searchable(chunks) {
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const clusters = new Map();
+  let index;
 
-// A chart is drawn when it first has a width, and again whenever that changes.
-function drawCharts() {
-  const drawn = new Map();
-  const observer = new ResizeObserver((entries) => {
-    for (const { target, contentRect } of entries) {
-      const chart = drawn.get(target);
-      const width = Math.floor(contentRect.width);
-      if (width === 0 || width === chart.width) continue;
-      chart.width = width;
-      chart.done = chart.done.then((earlier) => {
-        earlier?.finalize();
-        return draw(target, chart.spec, width);
-      });
+  async function unpack() {
+    const entries = [];
+    for (const chunk of chunks) {
+      const bytes = Uint8Array.from(atob(chunk), (character) => character.charCodeAt(0));
+      const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+      for (const view of await new Response(stream).json()) {
+        for (const record of view.records.slice(0, view.shown)) {
+          clusters.set(record, view);
+          entries.push({ record, text: plain([record.id, ...record.values].join(" ")) });
+        }
+      }
     }
-  });
-  for (const plot of document.querySelectorAll(".plot")) {
-    drawn.set(plot, { spec: JSON.parse(plot.textContent), done: Promise.resolve() });
-    observer.observe(plot);
+    return entries;
   }
+
+  async function search(query) {
+    const words = plain(query).split(/\s+/);
+    const found = (await (index ??= unpack())).filter(({ text }) => words.every((word) => text.includes(word)));
+    const records = found.map(({ record }) => record).sort((a, b) => (b.id === query) - (a.id === query));
+    return { total: records.length, records: records.slice(0, MOST_HITS) };
+  }
+
+  return finder({ search, clusterOf: (record) => clusters.get(record) });
 }
 
-function draw(plot, spec, width) {
-  const legend = { ...spec.config.legend, direction: width < 420 ? "vertical" : "horizontal" };
-  const config = { ...spec.config, legend, axisY: { labelLimit: Math.min(260, 0.46 * width) } };
-  const fitted = { ...spec, config, title: undefined, width, autosize: { type: "fit-x", contains: "padding" } };
-  // With `ast`, Vega interprets its expressions, so the page needs no eval.
-  return vegaEmbed(plot, fitted, { renderer: "svg", actions: false, ast: true });
+function labelsFile(cards, labels) {
+  const header = ["id_l", "id_r", "source_l", "source_r"].slice(0, cards[0].cells.length);
+  const rows = cards.flatMap(({ cells }, index) => (labels[index] ? [[...cells, labels[index]]] : []));
+  const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
+  const lines = [[...header, "label"], ...rows.map((cells) => cells.map(quoted))];
+  return new Blob(lines.map((cells) => cells.join(",") + "\n"), { type: "text/csv" });
 }
 
-function review(desk) {
-  const cards = [...desk.querySelectorAll(".card")];
-  const rows = cards.map((card) => JSON.parse(card.dataset.cells));
-  const labels = [];
-  const download = desk.querySelector("#download");
-  let place = 0;
-  let unsaved = false;
+function review(cards) {
+  // The browser's storage gets labels by position, and no id or value.
+  const name = `sqlfs labels ${document.querySelector("#review").dataset.name}`;
+  const position = h("span", { id: "position", ariaLive: "polite" });
+  const download = h("button.primary", { id: "download", onclick: save });
+  let labels = [], current = 0, isAtRisk = false;
 
-  function show(next) {
-    place = Math.min(Math.max(next, 0), cards.length - 1);
-    cards.forEach((card, number) => (card.hidden = number !== place));
-    for (const button of desk.querySelectorAll("[data-label]")) {
-      button.setAttribute("aria-pressed", button.dataset.label === labels[place]);
+  function load() {
+    try {
+      labels = JSON.parse(localStorage.getItem(name)) ?? labels;
+    } catch {
+      // Storage is switched off. `setLabel` finds that out too, and guards against closing the page.
     }
-    const count = labels.filter(Boolean).length;
-    desk.querySelector("#place").textContent = `${place + 1} of ${cards.length}`;
-    download.textContent = `Download ${count} ${count === 1 ? "label" : "labels"}`;
+  }
+
+  function setLabel(label) {
+    if (!isAtRisk) load(); // Another tab may have added some.
+    labels[current] = label;
+    try {
+      localStorage.setItem(name, JSON.stringify(labels));
+    } catch {
+      isAtRisk = true;
+    }
+    show(label ? current + 1 : current);
+  }
+
+  function show(index) {
+    current = Math.min(Math.max(index, 0), cards.length - 1);
+    const card = cards[current], count = labels.filter(Boolean).length;
+    pairs.show(card, { label: labels[current], explain: () => card.evidence });
+    position.textContent = `${current + 1} of ${cards.length}`;
+    download.textContent = `Download (${count})`;
     download.disabled = count === 0;
-  }
-
-  function mark(label) {
-    labels[place] = label;
-    unsaved = true;
-    show(place + 1);
+    clear.disabled = !labels[current];
   }
 
   function save() {
-    const header = ["id_l", "id_r", "source_l", "source_r"].slice(0, rows[0].length);
-    const marked = rows.flatMap((cells, number) => (labels[number] ? [[...cells, labels[number]]] : []));
-    const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
-    const lines = [[...header, "label"], ...marked.map((cells) => cells.map(quoted))];
-    const file = new Blob(lines.map((cells) => cells.join(",") + "\n"), { type: "text/csv" });
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "labels.csv" }).click();
-    unsaved = false;
+    h("a", { href: URL.createObjectURL(labelsFile(cards, labels)), download: "labels.csv" }).click();
+    isAtRisk = false;
   }
 
-  const keys = {
-    m: () => mark("match"),
-    n: () => mark("non-match"),
-    u: () => mark("unsure"),
-    arrowleft: () => show(place - 1),
-    arrowright: () => show(place + 1),
-  };
-  document.addEventListener("keydown", (event) => {
-    // Nobody means to label a pair that they cannot see.
-    const { top, bottom } = cards[place].getBoundingClientRect();
-    if (top > innerHeight || bottom < 0 || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-    keys[event.key.toLowerCase()]?.();
-  });
-  desk.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (button === download) save();
-    else if (button?.dataset.label) mark(button.dataset.label);
-    else if (button?.dataset.move) show(place + Number(button.dataset.move));
-  });
-  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-  show(0);
+  const [back, on] = [() => show(current - 1), () => show(current + 1)];
+  const clear = h("button", { onclick: () => setLabel(null) }, "Clear");
+  const pairs = desk({ answer: (_, label) => setLabel(label), keys: { arrowleft: back, arrowright: on } });
+  addEventListener("beforeunload", (event) => isAtRisk && event.preventDefault());
+  load();
+  show(cards.findIndex((_, index) => !labels[index]));
+  const step = (onclick, ariaLabel, arrow) => h("button", { onclick, ariaLabel }, arrow);
+  const steps = h("span.steps", step(back, "Previous pair", "←"), position, step(on, "Next pair", "→"));
+  return [h("div.controls", steps, clear, download), pairs];
 }
 
-drawCharts();
-if (document.querySelector(".card")) review(document.querySelector(".desk"));
+const COMPONENTS = { pair: explainedPair, cluster, records: recordsTable, finder: searchable, review };
+for (const element of document.querySelectorAll("[data-draw]")) {
+  fill(element, COMPONENTS[element.dataset.draw](JSON.parse(element.textContent)));
+}

@@ -1,46 +1,44 @@
 """The report in headless Chromium, with no network."""
 
 import csv
-import os
-import shutil
+import re
 from contextlib import contextmanager
 
 import pytest
+from chromium import MARKUP, PHONE, WIDE, launched, press, ready
 from support import simple, table
 
 import sqlfs
 
 pytestmark = pytest.mark.xdist_group("browser")
 
-MARKUP = "</script><img src=x onerror=alert(1)><b>'\"&amp;{{1}}"
-
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs Chromium: run .ci/browser")
-    from playwright.sync_api import sync_playwright
+    with launched() as chromium:
+        yield chromium
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+@pytest.fixture(scope="module")
+def report(customers, tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "report.html"
+    customers.report(path, truth="email")
+    return path
 
 
 @contextmanager
-def opened(browser, result, folder, width=1200, **options):
-    """The report, with every section open. It must log nothing and ask for nothing."""
-    path, trouble = folder / "report.html", []
-    result.report(path, **options)
-    with browser.new_context(offline=True, viewport={"width": width, "height": 800}) as context:
+def opened(browser, path, device=WIDE):
+    """The report, with every chart drawn. It must log nothing and ask for nothing."""
+    trouble = set()
+    with browser.new_context(offline=True, **device) as context:
         page = context.new_page()
         for event in ("console", "pageerror", "dialog", "request"):
-            page.on(event, lambda what: trouble.append(getattr(what, "url", what)))
+            page.on(event, lambda what: trouble.add(str(getattr(what, "url", what))))
         page.goto(path.as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        for plot in page.locator(".plot:visible").all():
+        for plot in page.locator(".plot").all():
             plot.locator("svg").wait_for()
         yield page
-    assert trouble == [path.as_uri()]
+    assert {url.partition("#")[0] for url in trouble} == {path.as_uri()}
 
 
 def download(page, folder):
@@ -51,34 +49,64 @@ def download(page, folder):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("width", [1200, 375])
-def test_the_charts_draw_within_the_page(browser, customers, tmp_path, width):
-    with opened(browser, customers, tmp_path, width, truth="email" if width > 1000 else None) as page:
+def test_on_a_phone_everything_fits_and_answers_a_tap(browser, report, customers):
+    with opened(browser, report, PHONE) as page:
         figures = page.locator("figure").all()
-        assert len(figures) == (11 if width > 1000 else 10)
+        assert len(figures) == 11
         for figure in figures:
             assert figure.locator(".role-mark > *").count() > 1, figure.inner_text()
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+            assert "…" not in figure.locator("svg").text_content()
+
+        page.locator("figure", has_text="Accuracy by threshold").locator(
+            "[aria-label*='threshold: 0.5;']"
+        ).tap()
+        evaluation = customers.evaluate("email")
+        shares = [f"{share:.1%}" for share in (evaluation.precision, evaluation.recall, evaluation.f1)]
+        assert page.locator(".tooltip:visible dd").all_inner_texts() == ["0.5", *shares]
+
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.tap("nav >> text=Review")
+        buttons = page.locator(".answers").bounding_box()
+        assert buttons["y"] + buttons["height"] <= PHONE["viewport"]["height"] + 1
+        page.tap(".answers .match")
+        assert page.inner_text("#position") == "2 of 50"
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
-def test_labels_download_and_train_a_model(browser, customers, tmp_path):
-    with opened(browser, customers, tmp_path) as page:
+def test_a_record_is_found_with_its_cluster_and_evidence(browser, report):
+    with opened(browser, report) as page:
+        page.fill(".finder input", "ÓSKHOLM isab")
+        hit = page.locator(".hit[open]")
+        hit.locator(".link summary").first.click()
+
+        assert hit.locator(".records .focus bdi").inner_text() == "40"
+        assert "2" in hit.locator(".records bdi").all_inner_texts()
+        assert "dob: same" in hit.locator(".evidence").inner_text()
+        assert hit.locator(".pair tr", has_text="surname").locator("mark").all_inner_texts() == ["a", "s"]
+        assert not re.search("prior|dependence|__", page.text_content("main").split("Convergence")[0])
+
+
+def test_labels_survive_a_reload_and_download(browser, report, customers, tmp_path):
+    with opened(browser, report) as page:
+        ready(page)
         page.keyboard.press("m")  # Out of sight, so it must not count.
         page.click("nav >> text=Review")
-        first = page.locator(".card:visible thead th").all_inner_texts()[1:]
-        for key in ("n", "ArrowLeft", "m", "n", "u", "ArrowRight"):
-            page.keyboard.press(key)
-        page.click("[data-label=match]")
+        page.wait_for_timeout(400)
+        first = press(page, "n")
+        for key in ("ArrowLeft", "m", "n", "u"):
+            press(page, key)
+        page.reload()
+        assert page.inner_text("#position") == "4 of 50"
+        page.click("nav >> text=Review")
+        page.dblclick(".answers .match")
         rows = download(page, tmp_path)
 
     assert [row["label"] for row in rows] == ["match", "non-match", "unsure", "match"]
-    assert [rows[0]["id_l"], rows[0]["id_r"]] == [each.strip() for each in first]
+    assert [rows[0]["id_l"], rows[0]["id_r"]] == first
     labels, linker = tmp_path / "labels.csv", customers._linker
     assert customers.evaluate(labels).pairwise.true == 2
-    trained = linker.train(customers.model, labels=labels)
-    assert trained.is_trained and trained != linker.train(customers.model)
-    obeyed = linker.evaluate(customers.model, labels, must_link=labels, cannot_link=labels)
-    assert (obeyed.precision, obeyed.recall) == (1, 1)
+    assert linker.train(customers.model, labels=labels).is_trained
+    assert linker.evaluate(customers.model, labels, must_link=labels, cannot_link=labels).agreement == 1
 
 
 def test_markup_and_formulas_stay_text(browser, con, tmp_path):
@@ -89,14 +117,17 @@ def test_markup_and_formulas_stay_text(browser, con, tmp_path):
     )
     model = simple(label=MARKUP, term_frequency="a").replace(prior=0.6)
     result = sqlfs.link(left, right, con=con, id="id", names=[MARKUP, "@b"], model=model)
+    result.report(tmp_path / "report.html")
 
-    with opened(browser, result, tmp_path) as page:
+    with opened(browser, tmp_path / "report.html") as page:
+        page.fill(".finder input", "=1+1")
+        page.wait_for_selector(".hit .records")
         assert page.locator("img, td b, th b, svg b").count() == 0
         assert page.locator("#pairs tbody tr").nth(1).locator("th, td").all_inner_texts() == [MARKUP] * 3
         assert "</script><img" in page.locator("#data svg").first.text_content()
         page.click("nav >> text=Review")
         for _ in range(4):
-            page.keyboard.press("m")
+            press(page, "m")
         rows = download(page, tmp_path)
 
     assert {row["id_l"] for row in rows} == {" =1+1", "b"}

@@ -32,7 +32,7 @@ def test_every_chart_draws_and_displays(customers):
         "Match weights": charts.match_weights(customers),
         "m and u": charts.m_and_u(customers.model),
         "Convergence": charts.convergence(customers._linker.train(customers.model)),
-        "term frequency": charts.waterfall(customers.explain({"surname": "Dalley"}, {"surname": "Dalley"})),
+        "surname: same": charts.waterfall(customers.explain({"surname": "Dalley"}, {"surname": "Dalley"})),
         "Completeness": charts.completeness(customers),
         "Ashbridge": charts.commonest_values(customers, "city"),
         "Candidate pairs": charts.weight_histogram(customers),

@@ -25,6 +25,7 @@ def test_postgres_tells_the_same(postgres, tmp_path, files):
                 result.explain({"surname": "Dalley"}, {"surname": "dalley"}),
                 result.evaluate(),
                 result.evaluate([(1, other, "match")]),
+                result.audit(lambda left, right: left["email"] == right["email"], 20).answers,
                 sqlfs.evaluate(result.clusters, "email", id="id", con=con),
             ]
         # The charts' data holds sums to their last digit.

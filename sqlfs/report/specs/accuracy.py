@@ -1,8 +1,8 @@
 """Charts of an evaluation."""
 
-from sqlfs.evaluation.curves import CEILING
+from itertools import pairwise
+
 from sqlfs.evaluation.figures import Evaluation
-from sqlfs.explain.words import chance
 from sqlfs.report.specs.style import (
     AGAINST,
     FOR,
@@ -16,30 +16,59 @@ from sqlfs.report.specs.style import (
     number,
     words,
 )
+from sqlfs.weights import probability_to_weight
 
+_TICKS = (0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)
+# The axis ends at this weight, just past the last tick.
+_HIGHEST = 14.0
 _SHARE = {"scale": {"domain": [0, 1]}, "axis": {"format": "%", "tickCount": 5}}
 
 
 def thresholds(evaluation: Evaluation) -> Chart:
-    palette = {"precision": FOR, "recall": AGAINST, "F1": INK}
+    """Thresholds are spaced by their odds, so that 0.9, 0.99 and 0.999 stand apart."""
+    points = evaluation.cluster_curve or [each for each in evaluation.curve if each.min_weight <= _HIGHEST]
+    weights = [min(max(point.min_weight, -_HIGHEST), _HIGHEST) for point in points]
+    bounds = [*weights[:1], *((low + high) / 2 for low, high in pairwise(weights)), *weights[-1:]]
     rows = [
-        {"weight": point.min_weight, "threshold": chance(point.threshold), "measure": name, "value": value}
-        for point in evaluation.curve
-        for name, value in zip(
-            palette, (point.pairs.precision, point.pairs.recall, point.pairs.f1), strict=True
-        )
+        {"weight": weight, "from": start, "to": end, "threshold": f"{point.threshold:.4g}"}
+        | {"precision": point.pairs.precision, "recall": point.pairs.recall, "F1": point.pairs.f1}
+        for point, weight, (start, end) in zip(points, weights, pairwise(bounds), strict=True)
     ]
+    palette = {"precision": FOR, "recall": AGAINST, "F1": INK}
+    axis = {
+        "grid": False,
+        "values": [probability_to_weight(each) for each in _TICKS],
+        "labelExpr": "format(1 / (1 + pow(2, -datum.value)), '.4~f')",
+    }
+    title = "Threshold (match probability)"
     lines = layer(
         "line",
-        {"point": {"opacity": 0, "size": 80}},
-        x=number("weight", "Least match weight (bits)", axis={"grid": False}, scale={"nice": False}),
+        x=number("weight", title, axis=axis, scale={"nice": False, "zero": False}),
         y=number("value", None, **_SHARE),
         color=colours("measure", palette),
-        tooltip=[words("threshold"), words("measure"), number("value", "value", format=".4f")],
+    ) | {"transform": [{"fold": list(palette), "as": ["measure", "value"]}]}
+    # A strip for each threshold gives all three measures, wherever the pointer or the finger is.
+    strips = layer(
+        "rect",
+        {"opacity": 0},
+        x=number("from", title),
+        x2={"field": "to"},
+        tooltip=[words("threshold"), *(number(name, name, format=".1%") for name in palette)],
     )
     cut = evaluation.min_weight
-    title = "Estimated accuracy by threshold" if evaluation.is_estimate else "Accuracy by threshold"
-    return chart(title, rows, lines, *(marker(cut) if cut is not None and abs(cut) <= CEILING else ()))
+    own = marker(cut) if cut is not None and abs(cut) <= _HIGHEST else ()
+    return chart(f"{_subject(evaluation)} by threshold", rows, lines, *own, strips)
+
+
+def _subject(evaluation: Evaluation) -> str:
+    if not evaluation.confident:
+        return "An unsure model's guess at its accuracy"
+    subjects = {
+        "entities": "Accuracy",
+        "labels": "The labelled pairs alone,",
+        "estimates": "Estimated accuracy",
+    }
+    return subjects[evaluation.basis]
 
 
 def calibration(evaluation: Evaluation) -> Chart:

@@ -86,7 +86,7 @@ def blocking(candidates: Candidates) -> Chart:
         (each.rule, {"pairs": round(each.pairs), "matches": round(each.matches), "only": round(each.only)})
         for each in candidates.rules
     ]
-    names = {"pairs": "pairs", "matches": "matches", "only": "by this rule alone"}
+    names = {"pairs": "pairs", "matches": "over the threshold", "only": "by this rule alone"}
     palette = dict(zip(names.values(), ("#dfe3e8", PALE, FOR), strict=True))
     axis = counts_axis(max(each.pairs for each in candidates.rules))
     tooltip = [words("label", "rule"), *(number(field, name, format=",") for field, name in names.items())]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sqlfs.explain.explanation import Explanation
+from sqlfs.explain.reasons import reasons
 from sqlfs.explain.words import about, chance, clipped, likelihood
 from sqlfs.parts.spec import Spec
 from sqlfs.report.frequencies import Effect
@@ -22,6 +23,7 @@ from sqlfs.report.specs.style import (
     number,
     words,
 )
+from sqlfs.weights import weight_to_probability
 
 Section = tuple[str | None, list[tuple[str, Row]]]
 
@@ -36,7 +38,7 @@ def match_weights(model: Spec) -> Chart:
         "weight": model.prior_weight,
         "meaning": f"1 random pair in {about(1 / (model.prior or 1))} is a match",
     }
-    sections = [("prior", [("two random records", prior)]), *_levels(model), *_dependence(model)]
+    sections = [("to start with", [("any two records", prior)]), *_levels(model), *_dependence(model)]
     bars = layer("bar", x=number("weight", _WEIGHT, scale=_PADDED), color=by_sign(), tooltip=_MEANING)
     figures = layer("text", FIGURE, x=number("edge", _WEIGHT), text=number("weight", None, format="+.1f"))
     figures["transform"] = [
@@ -123,20 +125,17 @@ def term_frequency(effects: Sequence[Effect]) -> Chart:
 
 
 def waterfall(explanation: Explanation) -> Chart:
-    rows = []
-    for step in explanation.steps:
-        label = {"prior": "prior", "comparison": f"{step.name}: {step.label}"}.get(
-            step.kind, f"{step.name}: {step.kind}"
-        )
-        side = "ends" if step.kind == "prior" else "for" if step.weight >= 0 else "against"
-        rows.append((label, _bar(step.total - step.weight, step.total, side, step.words)))
-    verdict = f"match probability {chance(explanation.match_probability)}"
-    rows.append(
-        (
-            f"total: {chance(explanation.match_probability)}",
-            _bar(0, explanation.match_weight, "ends", verdict),
-        )
-    )
+    rows, total = [], 0.0
+    for reason in reasons(explanation):
+        is_start = reason.kind == "start"
+        side = "ends" if is_start else "for" if reason.weight >= 0 else "against"
+        label = reason.name if is_start else f"{reason.name}: {reason.finding}"
+        meaning = reason.finding if is_start else likelihood(reason.weight)
+        rows.append((label, _bar(total, total + reason.weight, side, meaning)))
+        total += reason.weight
+    probability = chance(weight_to_probability(explanation.final_weight))
+    whole = _bar(0, explanation.final_weight, "ends", f"match probability {probability}")
+    rows.append((f"total: {probability}", whole))
     bars = layer(
         "bar",
         x=number("start", _WEIGHT, scale=_PADDED),
@@ -185,4 +184,4 @@ def _dependence(model: Spec) -> Iterator[Section]:
         rows = [
             (name, {"weight": weight, "meaning": likelihood(weight)}) for name, weight in strongest.items()
         ]
-        yield "dependence, at most", rows
+        yield "corrections for overlap, at most", rows

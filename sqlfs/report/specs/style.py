@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlfs.explain.words import clipped
+from sqlfs.weights import weight_to_probability
 
 Chart = dict[str, Any]
 Row = dict[str, Any]
@@ -70,8 +71,9 @@ def by_sign(field: str = "weight") -> dict[str, Any]:
     return {"condition": {"test": f"datum.{field} < 0", "value": AGAINST}, "value": FOR}
 
 
-def marker(weight: float, label: str = "threshold") -> list[Chart]:
-    """A labelled line across a chart whose x is the match weight."""
+def marker(weight: float) -> list[Chart]:
+    """The threshold, as a line across a chart whose x is the match weight."""
+    label = f"threshold {weight_to_probability(weight):.4g}"
     place = {"x": {"field": "at", "type": "quantitative"}}
     line = layer("rule", {"color": INK, "strokeDash": [4, 3]}, **place)
     name = layer("text", {"text": label, "y": -7, "fontSize": 11, "color": INK}, **place)

@@ -1,0 +1,64 @@
+"""The clusters that the report can search: all of them if they fit, and otherwise the least sure."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlfs.evaluation.outcome import Outcome
+from sqlfs.report.groups import described
+from sqlfs.report.views import View, cluster_view
+from sqlfs.sql.template import render
+
+# Clusters are read and packed this many values at a time, which bounds memory.
+_BATCH_VALUES = 40_000
+# No more clusters than this could fit, even with nothing but an id each.
+_MOST_CLUSTERS = 500_000
+# The least sure clusters have the most links, so they overstate the size of a job by up to this factor.
+_OVERSTATEMENT = 2.5
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    #: Lists of clusters, each as JSON, deflated and in base 64.
+    chunks: list[str]
+    records: int
+
+
+def catalogue(outcome: Outcome, most_bytes: int) -> Catalogue:
+    batch_records = max(_BATCH_VALUES // (len(outcome.originals.columns) + 1), 1)
+    clusters = outcome.engine.fetch(render("report/by_doubt", placed=outcome.placed, most=_MOST_CLUSTERS))
+    chunks: list[str] = []
+    held = used = 0
+    for leaders in _batches(clusters, batch_records):
+        groups = described(outcome, leaders, most=batch_records)
+        views = [cluster_view(groups[leader]) for leader in leaders]
+        while used + len(chunk := _packed(views)) > most_bytes and views:
+            views = views[: len(views) // 2]
+        if not views:
+            break
+        chunks.append(chunk)
+        held, used = held + sum(view["shown"] for view in views), used + len(chunk)
+        # Part of a job is of little more use than its least sure clusters, and takes long to read.
+        cannot_fit = used / held * outcome.estimate.records > _OVERSTATEMENT * most_bytes
+        if cannot_fit or len(views) < len(leaders):
+            break
+    return Catalogue(chunks, held)
+
+
+def _batches(clusters: Sequence[tuple[int, ...]], records: int) -> Iterator[list[int]]:
+    leaders, total = [], 0
+    for leader, size in clusters:
+        leaders.append(leader)
+        total += size
+        if total >= records:
+            yield leaders
+            leaders, total = [], 0
+    if leaders:
+        yield leaders
+
+
+def _packed(views: Sequence[View]) -> str:
+    plain = json.dumps(views, separators=(",", ":"), ensure_ascii=False)
+    return base64.b64encode(zlib.compress(plain.encode())).decode()
