@@ -20,6 +20,8 @@ _SAME_NAME = 10.0
 _SAME_COLUMN, _CLEAR_LEAD = 0.5, 0.03
 # All dates have the same few words, so two columns of them must also share this much of their period.
 _SAME_PERIOD = 0.3
+# A column with this many more words on average than a part of a name holds more than that part.
+_EXTRA_WORD = 0.7
 # An input seldom has two unrelated columns of one of these kinds.
 _TELLING_KINDS = ("email", "phone", "postcode", "latitude", "longitude", "full_name", "given_name")
 # A name with one of these meanings leaves open what the column holds.
@@ -88,6 +90,13 @@ def _differ(first: Column, second: Column) -> bool:
         return True
     kinds = {kind_of(first), kind_of(second)}
     if "full_name" in kinds and not kinds.isdisjoint((*NAME_PARTS, "name")):
+        return True
+    shorter, longer = sorted((first, second), key=lambda column: column.words)
+    if (
+        kind_of(shorter) in NAME_PARTS
+        and longer.meaning in _VAGUE
+        and longer.words - shorter.words > _EXTRA_WORD
+    ):
         return True
     dates = kinds & {"date", "time"}
     if dates and kinds != dates:

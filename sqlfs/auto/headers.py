@@ -1,5 +1,6 @@
 """What a column's name says about its values. It is the best evidence there is, where it says anything."""
 
+import difflib
 import re
 import unicodedata
 
@@ -44,6 +45,9 @@ _MEANINGS = {
     "name": "name|title|product|naam|nom|nombre",
 }
 _PATTERNS = {meaning: re.compile(rf"\b(?:{pattern})\b") for meaning, pattern in _MEANINGS.items()}
+# These words are long enough to be recognised with a typo, which leaves this much similarity.
+_OFTEN_MISSPELLED = ("latitude", "longitude", "address", "surname", "postcode", "telephone", "birthdate")
+_ONE_TYPO = 0.85
 _MEASURE = re.compile(
     r"\b(kg|g|lbs?|oz|m|cm|mm|km|ft|l|ml|usd|eur|gbp|pct|weight|length|height|width|depth|size|price|amount"
     r"|cost|value|score|rate|ratio)\b(?! \d)"
@@ -53,7 +57,7 @@ _MEANINGLESS = re.compile(r"(|[a-z]|col|column|field|var|attr|attribute|unnamed)
 
 def meaning_of(header: str) -> str | None:
     words = _words(header)
-    return next((meaning for meaning, pattern in _PATTERNS.items() if pattern.search(words)), None)
+    return _meaning(words) or _meaning(" ".join(map(_corrected, words.split())))
 
 
 def names_a_measure(header: str) -> bool:
@@ -69,6 +73,16 @@ def stem_of(header: str) -> str | None:
     """What the names of a series of columns share: `track` for `track01`."""
     numbered = re.fullmatch(r"(.+) \d+", _words(header))
     return numbered[1] if numbered and not is_meaningless(header) else None
+
+
+def _meaning(words: str) -> str | None:
+    return next((meaning for meaning, pattern in _PATTERNS.items() if pattern.search(words)), None)
+
+
+def _corrected(word: str) -> str:
+    """A typo seldom hits the first letter, and `altitude` is no `latitude`."""
+    known = [each for each in _OFTEN_MISSPELLED if each[0] == word[0]]
+    return next(iter(difflib.get_close_matches(word, known, 1, _ONE_TYPO)), word)
 
 
 def _words(header: str) -> str:

@@ -118,8 +118,8 @@ def _named(
         kind = kind or _common_kind([kind_of(column) for column in columns.values() if column.values])
         stem = f"{name}__blocking" if fold(name) in map(fold, options.compared) else None
         attributes.append(Attribute.of(name, kind, columns, stem))
-        for column in columns.values():
-            if sources[column.source].find(name) != column.name:
+        for column, header in zip(columns.values(), headers, strict=True):
+            if fold(header) != fold(name) or sources[column.source].find(name) != column.name:
                 rename[column.source][column.name] = name
     return attributes, rename, [each.name for each in attributes if each.indexes[0] in alignment.doubtful]
 

@@ -47,6 +47,7 @@ def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints:
     if engine.count(groups.links):
         contested = render("cluster/contested", records=prepared.table, moves=rounds[0], links=groups.links)
         records = engine.store(contested, "contested")
+        followers = prepared.crowds and prepared.crowds.followers
         weighing = {
             "scored": weights_query(
                 prepared.plan, model, Pairing.of(records, "sqlfs_wanted"), details=True
@@ -54,7 +55,7 @@ def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints:
             "pooled": evidence.pooled(model, "sqlfs_across", "sqlfs_parties"),
             "floor": cut - REACH,
         }
-        delegates = f"(SELECT rec_key AS node, rec_key, rec_source, 1 AS share FROM {records} AS r)"
+        delegates = f"({render('cluster/first_delegates', records=records, followers=followers)})"
         while True:
             tables = {"links": groups.links, "by_source": by_source}
             drawing = render(

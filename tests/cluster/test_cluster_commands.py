@@ -69,7 +69,7 @@ def test_update(sqlfs_):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("dedupe t.csv u.csv", "use sqlfs link"),
+        ("match t.csv", "two inputs"),
         ("link t.csv", "use dedupe"),
         ("dedupe t.csv -o o.csv --golden o.csv", "both be written"),
         ("dedupe t.csv --keep a=longest", "Add --golden"),

@@ -51,3 +51,18 @@ def test_linking_updating_and_looking_up(postgres, crm):  # noqa: F811
     finally:
         for each in to_close:
             each.close()
+
+
+@pytest.mark.xfail(reason="A cast from INTEGER to BIGINT is dropped, so that sampling overflows.")
+@pytest.mark.xdist_group("postgres")
+def test_matching_and_crowds(postgres, crm):  # noqa: F811
+    for name, rows, first in (("asked", ROWS, 1), ("listed", [*ROWS[1:], *ROWS[:1] * 150], 11)):
+        postgres.load(name, crm.table(records(crm, *rows, name=f"crm.{name}", first=first)))
+
+    def run(con):
+        options = {"con": con, "id": "id", "model": MODEL}
+        matches = [sqlfs.match("crm.asked", "crm.listed", top=top, **options) for top in (1, 3)]
+        return [*matches, sqlfs.dedupe("crm.listed", **options).clusters]
+
+    for tables in zip(run(crm), run(postgres.con), strict=True):
+        assert_same(*tables)

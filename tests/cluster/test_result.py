@@ -54,7 +54,7 @@ def test_later_changes_to_the_input_change_nothing(con):
 def test_an_empty_input(con):
     result = sqlfs.dedupe(records(con), con=con, id="id", model=people())
     assert (len(result.clusters), len(result.pairs), len(result.statistics), len(result.golden())) == (0,) * 4
-    assert result.summary == "0 records in 0 entities at threshold 0.5. None match."
+    assert result.summary.splitlines()[0] == "0 records in 0 entities at threshold 0.5. None match."
 
 
 def test_confidence_and_statistics(con):
@@ -80,10 +80,16 @@ def test_density_counts_the_pairs_that_reach_the_threshold(con):
 def test_the_summary_tells_what_training_learned(con, expected, recall):
     # A count of matches that does not fit this input's size is from other data, and is not used.
     learned = Diagnostics(
-        ["A note."], ["A doubt."], ["A choice."], expected_matches=expected, blocking_recall=0.5
+        ["A note."],
+        ["A doubt."],
+        ["A choice."],
+        expected_matches=expected,
+        blocking_recall=0.5,
+        confident=True,
     )
     records(con, "ann 1970 a@x", "ann 1970 a@x", "bob 1980 b@y", "cy 1990 c@z")
-    assert sqlfs.dedupe("t", con=con, id="id", model=people(diagnostics=learned)).summary.splitlines() == [
+    result = sqlfs.dedupe("t", con=con, id="id", model=people(diagnostics=learned), threshold=0.5)
+    assert result.summary.splitlines() == [
         "A choice.",
         "A note.",
         "4 records in 3 entities at threshold 0.5. The largest has 2 records.",

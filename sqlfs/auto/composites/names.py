@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlfs.auto.attributes import Attribute
 from sqlfs.auto.composites.editing import first_of_kind, replacing
+from sqlfs.auto.kinds import TITLE_WORDS
 from sqlfs.auto.profile import Profile
 from sqlfs.parts.roles import Role
 
@@ -11,6 +12,8 @@ from sqlfs.parts.roles import Role
 _WORDS_WITH_MIDDLE_NAMES = 2.1
 # Surnames vary more than given names. Words that repeat this many times as often are something else.
 _MOST_COLLISION_RATIO = 2
+# Full names hold this share of the given names, and of the surnames, of a list that overlaps with theirs.
+_COVERED = 0.3
 
 
 def find_surname(attributes: list[Attribute], profile: Profile) -> list[Attribute]:
@@ -30,6 +33,21 @@ def find_surname(attributes: list[Attribute], profile: Profile) -> list[Attribut
         return attributes
     best = max(candidates, key=lambda each: profile.overlap.get((given.indexes[0], each.indexes[0]), 0))
     return replacing(attributes, [best], replace(best, kind="surname", role="family"))
+
+
+def find_full_name(attributes: list[Attribute], profile: Profile) -> list[Attribute]:
+    """A few words that hold another input's given names and surnames are a full name, in any language."""
+    given, surname = (first_of_kind(attributes, kind) for kind in ("given_name", "surname"))
+    if given is None or surname is None or first_of_kind(attributes, "full_name"):
+        return attributes
+    for each in attributes:
+        is_candidate = each.kind in ("phrase", "title") and each.typical.words < TITLE_WORDS
+        holds_both = all(
+            profile.covered.get((part.indexes[0], each.indexes[0]), 0) > _COVERED for part in (given, surname)
+        )
+        if is_candidate and holds_both and each.inputs.isdisjoint(given.inputs):
+            return replacing(attributes, [each], replace(each, kind="full_name", role="identifying"))
+    return attributes
 
 
 def add_name_suffix(attributes: list[Attribute]) -> list[Attribute]:
