@@ -11,8 +11,10 @@ from sqlfs.report.groups import described
 from sqlfs.report.views import View, cluster_view
 from sqlfs.sql.template import render
 
-# Clusters are read and packed this many values at a time, which bounds memory.
+# The first batch of clusters has this many values, and shows whether the job can fit.
 _BATCH_VALUES = 40_000
+# Later ones are this many times as large: each takes new queries, but all are in memory at once.
+_LATER_BATCHES = 3
 # No more clusters than this could fit, even with nothing but an id each.
 _MOST_CLUSTERS = 500_000
 # The least sure clusters have the most links, so they overstate the size of a job by up to this factor.
@@ -32,7 +34,8 @@ def catalogue(outcome: Outcome, most_bytes: int) -> Catalogue:
     chunks: list[str] = []
     held = used = 0
     for leaders in _batches(clusters, batch_records):
-        groups = described(outcome, leaders, most=batch_records)
+        # Links take more room than records, so in a large cluster each record brings only its strongest.
+        groups = described(outcome, leaders, most=batch_records, links_each=1)
         views = [cluster_view(groups[leader]) for leader in leaders]
         while used + len(chunk := _packed(views)) > most_bytes and views:
             views = views[: len(views) // 2]
@@ -48,13 +51,13 @@ def catalogue(outcome: Outcome, most_bytes: int) -> Catalogue:
 
 
 def _batches(clusters: Sequence[tuple[int, ...]], records: int) -> Iterator[list[int]]:
-    leaders, total = [], 0
+    leaders, total, enough = [], 0, records
     for leader, size in clusters:
         leaders.append(leader)
         total += size
-        if total >= records:
+        if total >= enough:
             yield leaders
-            leaders, total = [], 0
+            leaders, total, enough = [], 0, _LATER_BATCHES * records
     if leaders:
         yield leaders
 

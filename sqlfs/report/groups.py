@@ -15,10 +15,10 @@ from sqlfs.sql.syntax import text
 from sqlfs.sql.template import render
 
 _OF_EACH_KIND = 5
-#: Of a larger cluster, only this many records are read, the most doubtful first.
-MOST_MEMBERS = 200
-# Each record's strongest links are read. This many is all of them in a cluster of five.
-_LINKS_EACH = 4
+# Of a larger cluster, only this many records are read, the most doubtful first.
+_MOST_MEMBERS = 200
+# A cluster up to this size shows all its links. In a larger one, each record shows its strongest few.
+_SMALL, _LINKS_EACH = 5, 4
 #: A cluster is suspicious when no more than this share of its pairs match, or a record is this unsure.
 SPARSE, UNSURE = 0.5, 0.75
 
@@ -98,8 +98,18 @@ def groups(outcome: Outcome, with_records: bool) -> Groups:
     return Groups(doubted, *([shown[leader] for (leader,) in rows] for rows in picked))
 
 
+def cluster_of(outcome: Outcome, key: int) -> Group:
+    """The cluster of the record with this key."""
+    (leader,) = outcome.engine.one(f"SELECT leader FROM {outcome.placed} WHERE rec_key = {key}")
+    return described(outcome, [leader], wanted=key)[leader]
+
+
 def described(
-    outcome: Outcome, leaders: Collection[int], most: int = MOST_MEMBERS, wanted: int | None = None
+    outcome: Outcome,
+    leaders: Collection[int],
+    most: int = _MOST_MEMBERS,
+    links_each: int = _LINKS_EACH,
+    wanted: int | None = None,
 ) -> dict[int, Group]:
     """Some clusters by their leaders, each with its `most` doubtful members and the record `wanted`."""
     if not leaders:
@@ -118,7 +128,8 @@ def described(
             wanted=wanted,
         )
         members = engine.store(sql, "members")
-        pairs = engine.store(render("report/links", **tables, members=members, most=_LINKS_EACH), "links")
+        sql = render("report/links", **tables, members=members, small=_SMALL, most=links_each)
+        pairs = engine.store(sql, "links")
         keys = f"SELECT rec_key FROM {members} UNION {keys_in(pairs)}"
         records = originals.records(keys, originals.columns)
         explained = explain_stored(outcome.prepared, outcome.model, pairs, records)
@@ -144,7 +155,7 @@ def _members(standings: Sequence[_Standing], records: dict[int, Record]) -> dict
     # Where most are in doubt, only the worst stands out.
     if 2 * len(doubts) > standings[0].size:
         doubts = dict([next(iter(doubts.items()))])
-    ordered = sorted(standings, key=lambda each: (each.key not in doubts, each.key))
+    ordered = sorted(standings, key=lambda each: -1 if each.key in doubts else each.key)
     return {each.key: Member(records[each.key], doubts.get(each.key)) for each in ordered}
 
 

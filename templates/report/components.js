@@ -200,7 +200,7 @@ function cluster(view, { focus, recordAction, pairAction } = {}) {
       const outsider = ends.find((index) => index >= view.shown);
       const summary = [h("b", evidence.probability), h("span", named(left), " and ", named(right))];
       summary.push(outsider !== undefined && h("span.brief", brief(view.records[outsider])));
-      return folded("details.item.link", summary, () => [explainedPair({ left, right, evidence }), pairAction?.({ left, right })]);
+      return folded("details.item.link", summary, async () => [explainedPair({ left, right, evidence }), await pairAction?.({ left, right })]);
     });
     const list = h("div");
     return links.length > 0 && [h("h4", title), list, someOf(list, items, FIRST_LINKS, "link")];
@@ -233,7 +233,8 @@ function finder({ search, clusterOf, ...actions }) {
       return [h("h4", title), cluster(view, { focus: record, ...actions })];
     });
 
-  async function run() {
+  /** The records in `opened` start open. */
+  async function run(opened = []) {
     const turn = ++latest, query = input.value.trim();
     status.textContent = query && "Searching…";
     try {
@@ -241,18 +242,19 @@ function finder({ search, clusterOf, ...actions }) {
       if (turn !== latest) return;
       const more = total > records.length ? ` The first ${records.length} are shown: add a word to narrow it.` : "";
       status.textContent = query && (total ? `${counted(total, "record")} found.${more}` : "No record holds all of these words.");
-      fill(hits, records.map(hit));
-      if (total === 1) hits.firstChild.open = true;
+      const isOpen = (record) => total === 1 || opened.some((other) => isSame(record, other));
+      fill(hits, records.map((record) => Object.assign(hit(record), { record, open: isOpen(record) })));
     } catch (error) {
       if (turn === latest) status.textContent = error.message;
     }
   }
 
+  const refresh = () => run([...hits.children].filter((each) => each.open).map((each) => each.record));
   input.oninput = () => {
     clearTimeout(timer);
-    timer = setTimeout(run, PAUSE_MS);
+    timer = setTimeout(() => run(), PAUSE_MS);
   };
-  return Object.assign(h("div.finder", input, status, hits), { refresh: run });
+  return Object.assign(h("div.finder", input, status, hits), { refresh });
 }
 
 // Labelling
@@ -273,10 +275,10 @@ function press(parent, label) {
  * Shows one pair at a time, and passes its label to `answer(pair, label)`, which shows the next.
  * `keys` holds further commands by key. A pair takes no label until it has been in sight for a moment.
  */
-function desk({ answer, keys = {}, title = "Are these the same?" }) {
-  const card = h("div.card");
+function desk({ answer, keys = {} }) {
+  const card = h("div.card"), note = h("small.hint");
   const buttons = labelButtons((label, event) => event.detail <= 1 && choose(label), true);
-  const element = h("div.desk", h("h3", title), card, h("div.answers", buttons));
+  const element = h("div.desk", h("h3", "Are these the same?", note), card, h("div.answers", buttons));
   let pair = null, isReady = false, lastKey = -Infinity, timer;
 
   function setReady(ready) {
@@ -313,9 +315,10 @@ function desk({ answer, keys = {}, title = "Are these the same?" }) {
   // A held Enter clicks the focused button again and again.
   element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
 
-  element.show = (next, { label, explain }) => {
+  element.show = (next, { label, explain, hint }) => {
     pair = next;
-    fill(card, sideBySide(pair), folded("details.why", "What the model thinks", async () => evidence(await explain())));
+    fill(card, sideBySide(pair), explain && folded("details.why", "What the model thinks", async () => evidence(await explain())));
+    fill(note, hint);
     press(element, label);
     if (card.getBoundingClientRect().top < 0) element.scrollIntoView();
     setReady(false);

@@ -3,9 +3,13 @@
   A member with no scored link is paired with its cluster's first record.
 #}
 WITH ends AS (
-  SELECT m.rec_key, m.leader, e.key_r AS other, e.weight FROM {{ members }} AS m JOIN {{ edges }} AS e ON e.key_l = m.rec_key
+  SELECT m.rec_key, m.leader, m.size, e.key_r AS other, e.weight
+  FROM {{ members }} AS m
+  JOIN {{ edges }} AS e ON e.key_l = m.rec_key
   UNION ALL
-  SELECT m.rec_key, m.leader, e.key_l, e.weight FROM {{ members }} AS m JOIN {{ edges }} AS e ON e.key_r = m.rec_key
+  SELECT m.rec_key, m.leader, m.size, e.key_l, e.weight
+  FROM {{ members }} AS m
+  JOIN {{ edges }} AS e ON e.key_r = m.rec_key
 ),
 sided AS (
   SELECT e.*, CASE WHEN p.leader = e.leader THEN 1 ELSE 0 END AS is_inside
@@ -22,6 +26,6 @@ firsts AS (
 )
 SELECT least(rec_key, other) AS key_l, greatest(rec_key, other) AS key_r
 FROM ranked
-WHERE standing <= CASE WHEN is_inside = 1 THEN {{ most }} ELSE 1 END
+WHERE standing <= CASE WHEN is_inside = 0 THEN 1 WHEN size <= {{ small }} THEN size ELSE {{ most }} END
 UNION
 SELECT other, rec_key FROM firsts WHERE best IS NULL AND other < rec_key
