@@ -1,5 +1,6 @@
 """Fit the mixture from each start, call each class matches or look-alikes, and choose between the results."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -70,7 +71,8 @@ def _scored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
     matches, look_alikes = log_priors(mixture, vectors, priors)
     # How a start happened to cut up the other classes is no merit, but a class that is hard to believe is a fault.
     surprises = np.minimum(np.where(mixture.is_match, matches, look_alikes), 0)[CORE + 1 :]
-    core = (matches - look_alikes)[CORE] if mixture.matches > 1 else 0
+    # Some pairs are always the most alike, so a core is no more convincing than it is large.
+    core = min((matches - look_alikes)[CORE], math.log(max(mixture.matches, 1)))
     return Hypothesis(mixture, matches - look_alikes, float(core + surprises.sum()))
 
 

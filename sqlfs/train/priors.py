@@ -87,10 +87,11 @@ class Priors:
         is_open = np.isnan(stated) & _is_rare(vectors) & (vectors.field < len(model.comparisons))
         fixed = [_by_state(model, vectors, partial(_fixed, name)) for name in "mu"]
 
+        has_degrees = vectors.field_sums(is_open * 1) > 0
+        is_title = has_degrees & [role == "identifying" and "family" not in roles for role in roles]
+
         def with_agreement(agrees: Flags) -> Priors:
-            is_strict = [role in ("identifier", "identifying") for role in roles] & (
-                vectors.field_sums(is_open * 1) == 0
-            )
+            is_strict = [role in ("identifier", "identifying") for role in roles] & ~has_degrees
             typical = _typical(vectors, agrees, np.where(is_strict, _STRICTLY_APART, _APART))
             bits = vectors.field_sums(
                 typical * agrees * np.minimum(vectors.surprisal(vectors.totals), _MOST_BITS)
@@ -98,6 +99,8 @@ class Priors:
             bits *= [role not in IGNORED_ROLES for role in roles] / (
                 vectors.field_sums(typical * agrees) + 1e-9
             )
+            # A thing's name that many records have is an entity with many records, not a coincidence.
+            bits[is_title & (bits > 0)] = _MOST_BITS
             priors = cls(
                 records,
                 tuple(roles),
