@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sqlfs.parts.dependence import Dependence as Dependence
     from sqlfs.parts.features import *  # noqa: F403
     from sqlfs.result import Result as Result
+    from sqlfs.reviewing import Review as Review
     from sqlfs.weights import *  # noqa: F403
 
 # Each public name is imported when it is first used, which keeps `import sqlfs` instant.
@@ -44,6 +45,7 @@ _EXPORTS = {
     "guards": "limits",
     "jobs": "dedupe link match update",
     "result": "Result",
+    "reviewing": "Review",
     "linker": "Linker",
     "model": "Model",
     "parts.comparison": "Comparison Level TermFrequency",

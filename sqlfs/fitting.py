@@ -68,14 +68,16 @@ def fit(
         return prepare(engine, sources, _NO_PAIRS), _NO_PAIRS
     with engine.working("Looking at the data"):
         start = _start(engine, sources, model, mode, options)
-        crowds = find_crowds(engine, as_modelled(sources, start.model), input_columns(start.model))
+        modelled, columns = as_modelled(sources, start.model), input_columns(start.model)
+        # A label may name any record, so none can be left out.
+        crowds = None if options.train.counts_labels else find_crowds(engine, modelled, columns)
         few = sources if crowds is None else crowds.thinned(engine, sources)
         if crowds is not None:
             start = _beside_crowds(_start(engine, few, model, mode, options), sources, few)
         start = start.blocked(engine, few)
     carried = [] if options.train.entity is None else [options.train.entity]
     purpose: Purpose = "train" if only_training and mode != "link" else "train and cluster"
-    stated = {0: False} if options.is_lookup else options.rules.stated_inputs(start.model, sources)
+    stated = options.rules.stated_inputs(start.model, sources, options.is_lookup)
 
     prepared = prepare(engine, few, start.model, carried, frequencies, purpose)
     trained = train(prepared, start.model, options.train, stated)

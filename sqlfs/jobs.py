@@ -6,6 +6,7 @@ from dataclasses import replace
 from inspect import signature
 from typing import Any
 
+from sqlfs.asking.options import AskOptions
 from sqlfs.auto import DesignOptions
 from sqlfs.cluster.best import best_query
 from sqlfs.cluster.rules import Rules
@@ -24,18 +25,19 @@ def dedupe(*inputs: Any, model: Model | None = None, **options: Any) -> Result:
     """Find the rows that describe the same entity, within each input and across them.
 
     A trained model is used as it is, an untrained one is trained, and with none, one is built. The options
-    are those of `Linker`, of `Linker.cluster` and of `Linker.train`.
+    are those of `Linker`, of `Linker.cluster` and of `Linker.train`. Labels, given as `labels` or got from
+    `ask`, correct the model and are obeyed.
     """
     if "data" in options:
         inputs = (options.pop("data"), *inputs)
     if len(inputs) > 1 and isinstance(inputs[-1], Model | None):
         inputs, model = inputs[:-1], inputs[-1]
-    return _resolve(inputs, model, "link_and_dedupe" if _count(inputs) > 1 else None, options)
+    return _resolve(inputs, model, "link_and_dedupe" if count_inputs(inputs) > 1 else None, options)
 
 
 def link(*inputs: Any, model: Model | None = None, **options: Any) -> Result:
     """Find the rows of two or more inputs that describe the same entity. The options are as for `dedupe`."""
-    if _count(inputs) < 2:
+    if count_inputs(inputs) < 2:
         raise InputError("link needs two or more inputs. For one, use dedupe.")
     return _resolve(inputs, model, None, options)
 
@@ -56,12 +58,15 @@ def match_with_model(
     if not isinstance(top, int) or isinstance(top, bool) or top < 1:
         raise InputError(f"top must be a whole number from 1, not {top!r}.")
     clustering = ("pairs", "method", "one_to_one", "duplicate_free", "must_link", "cannot_link")
-    _check_names(options, unwanted=clustering)
-    rules = Rules.taken_from(options)
+    check_names(options, unwanted=clustering)
+    rules, asking = Rules.taken_from(options), AskOptions.taken_from(options)
     with (
-        _linker([rows, reference], options) as linker,
+        open_linker([rows, reference], options) as linker,
         linker._ready(model, "link", rules, options, is_lookup=True) as (prepared, trained),
     ):
+        if asking.is_wanted:
+            interview = asking.interview(prepared, trained, rules, is_lookup=True)
+            trained, rules = interview.model(), interview.rules()
         is_numbered = [each is None for each in per_input(linker._inputs.id, 2, "id")]
         query = best_query(prepared, trained, rules, top, is_numbered)
         return linker._engine.result(query, "matches"), trained
@@ -69,21 +74,20 @@ def match_with_model(
 
 def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:
     """Bring earlier `clusters` up to date. The options are those of `Linker` and of `Linker.update`."""
-    with _linker(new, options) as linker:
+    with open_linker(new, options) as linker:
         return replace(linker.update(model, clusters, **options), close=linker.close)
 
 
-def _check_names(options: Mapping[str, Any], unwanted: Sequence[str] = ()) -> None:
-    takers = (Linker, Rules, DesignOptions, TrainOptions)
-    known = {"pairs", *(name for taker in takers for name in signature(taker).parameters)} - {
-        "inputs",
-        *unwanted,
-    }
+def check_names(options: Mapping[str, Any], unwanted: Sequence[str] = ()) -> None:
+    takers = (Linker, DesignOptions, TrainOptions)
+    known = {name for taker in takers for name in signature(taker).parameters}
+    known |= {"pairs", "ask", "questions", *Rules.options()}
+    known -= {"inputs", *unwanted}
     for name in options.keys() - known:
         raise InputError(f"There is no option {name!r}. {suggest(name, sorted(known))}")
 
 
-def _count(inputs: Sequence[Any]) -> int:
+def count_inputs(inputs: Sequence[Any]) -> int:
     """Inputs may also come as one list."""
     return len(inputs[0] if len(inputs) == 1 and isinstance(inputs[0], list | tuple) else inputs)
 
@@ -91,17 +95,22 @@ def _count(inputs: Sequence[Any]) -> int:
 def _resolve(
     inputs: Sequence[Any], model: Model | None, mode: Mode | None, options: dict[str, Any]
 ) -> Result:
-    _check_names(options)
+    check_names(options)
     rules, pairs = Rules.taken_from(options), options.pop("pairs", None)
+    asking = AskOptions.taken_from(options)
     with (
-        _linker(inputs, options) as linker,
+        open_linker(inputs, options) as linker,
         linker._ready(model, mode, rules, options) as (prepared, trained),
     ):
-        return Result(linker, trained, cluster(prepared, trained, rules, pairs))
+        labels = None
+        if asking.is_wanted:
+            interview = asking.interview(prepared, trained, rules)
+            trained, rules, labels = interview.model(), interview.rules(), interview.labels()
+        return Result(linker, trained, cluster(prepared, trained, rules, pairs), labels)
 
 
 @contextmanager
-def _linker(inputs: Sequence[Any], options: dict[str, Any]) -> Iterator[Linker]:
+def open_linker(inputs: Sequence[Any], options: dict[str, Any]) -> Iterator[Linker]:
     """A Linker that takes its own options out of `options`. It stays open unless the job fails."""
     settings = {name: options.pop(name) for name in signature(Linker).parameters if name in options}
     with ExitStack() as on_failure:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from sqlfs.asking.options import AskOptions
 from sqlfs.cluster.earlier import open_earlier
 from sqlfs.cluster.lookup import Index
 from sqlfs.cluster.output import clusters_query
@@ -64,13 +65,15 @@ class Linker:
     def train(self, model: Model | None = None, **options: Any) -> Model:
         """A new model with its parameters estimated from the inputs. With no model, one is built.
 
-        The options are the fields of `TrainOptions` and `DesignOptions`, with `one_to_one` and `duplicate_free`.
+        The options are the fields of `TrainOptions` and `DesignOptions`, with `ask`, `questions`,
+        `one_to_one` and `duplicate_free`.
         """
         rules = Rules(
             **{name: options.pop(name) for name in ("one_to_one", "duplicate_free") if name in options}
         )
-        with self._fitted(model, rules, options, only_training=True) as (_, trained):
-            return trained
+        asking = AskOptions.taken_from(options)
+        with self._fitted(model, rules, options, only_training=not asking.is_wanted) as (prepared, trained):
+            return asking.interview(prepared, trained, rules).model() if asking.is_wanted else trained
 
     def score(
         self,
@@ -216,9 +219,9 @@ class Linker:
         if model is None or not _checked(model).is_trained:
             with self._fitted(model, rules, options, mode=mode, is_lookup=is_lookup) as fitted:
                 yield fitted
-        elif options:
+        elif idle := [name for name in options if name != "labels"]:
             raise ModelError(
-                f"A trained model is used as it is, so {', '.join(options)} would have no effect. "
+                f"A trained model is used as it is, so {', '.join(idle)} would have no effect. "
                 "Leave that out, or train the model again first."
             )
         else:

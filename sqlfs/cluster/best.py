@@ -33,7 +33,10 @@ def best_query(prepared: Prepared, model: Spec, rules: Rules, top: int, is_numbe
     prepared = replace(prepared, crowds=Crowds(copies, (0, engine.count(copies))))
     # Any number of rows may have the same record, whatever the model was trained on.
     free = [_REFERENCE] if _REFERENCE in model.duplicate_free else []
-    problem = Problem.of(prepared, model, replace(rules, duplicate_free=free))
+    # A labelled match takes nothing from other rows, so only the non-matches bear on the competition.
+    parted = {pair: label for pair, label in rules.labelled.items() if not label}
+    problem = Problem.of(prepared, model, replace(rules, duplicate_free=free, labelled=parted))
+    labels = [(*pair, int(label)) for pair, label in rules.labelled.items()]
     edges = contested(problem, scored_edges(problem, prepared.candidates(model, problem.floor)))
     if top > 1:
         # The runners-up are mostly far under the threshold.
@@ -55,6 +58,7 @@ def best_query(prepared: Prepared, model: Spec, rules: Rules, top: int, is_numbe
         edges=edges,
         others=others,
         copies=copies,
+        labels=labels and engine.store_rows(dict.fromkeys(("key_l", "key_r", "is_match"), "BIGINT"), labels),
         rows=rows,
         reference=reference,
         key=quote(free_name("sqlfs_key", taken)),

@@ -6,6 +6,7 @@ with its position, and a cannot-link pair marks its two with a negative number.
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from sqlfs.cluster.components import components
 from sqlfs.cluster.rules import Rules
@@ -37,21 +38,33 @@ class Constraints:
 
 def stated_pairs(prepared: Prepared, rules: Rules) -> list[str | None]:
     """The must-link and the cannot-link pairs, each as a table of `key_l` and `key_r`."""
-    return [
-        None if given is None else marked_pairs(prepared, given, f"{kind}-link pairs", kind == "must")
-        for kind, given in (("must", rules.must_link), ("cannot", rules.cannot_link))
-    ]
+    return [_pairs(prepared, rules, rules.must_link, True), _pairs(prepared, rules, rules.cannot_link, False)]
+
+
+def _pairs(prepared: Prepared, rules: Rules, given: Any, is_match: bool) -> str | None:
+    engine, what = prepared.engine, "must-link pairs" if is_match else "cannot-link pairs"
+    tables = [] if given is None else [marked_pairs(prepared, given, what, is_match)]
+    if labelled := [pair for pair, label in rules.labelled.items() if label == is_match]:
+        tables.append(engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, labelled))
+    if len(tables) > 1:
+        return engine.store(" UNION ".join(f"SELECT key_l, key_r FROM {each} AS p" for each in tables))
+    return next(iter(tables), None)
 
 
 def constrain(prepared: Prepared, rules: Rules, free: Collection[int]) -> Constraints:
     must, cannot = stated_pairs(prepared, rules)
     bound = must and components(prepared.engine, must)
-    marks = None
-    if free or cannot:
-        marks = f"({render('cluster/marks', records=prepared.table, free=sorted(free), cannot=cannot)})"
-    if bound and marks:
-        _refuse_contradiction(prepared, bound, marks)
-    return Constraints(bound, marks)
+    # A label outranks training's finding that an input has no duplicates, but not the user's own word.
+    is_stated = not rules.labelled or rules.one_to_one or rules.duplicate_free
+    if bound and (firm := _marks(prepared, free if is_stated else (), cannot)):
+        _refuse_contradiction(prepared, bound, firm)
+    return Constraints(bound, _marks(prepared, free, cannot))
+
+
+def _marks(prepared: Prepared, free: Collection[int], cannot: str | None) -> str | None:
+    if not free and not cannot:
+        return None
+    return f"({render('cluster/marks', records=prepared.table, free=sorted(free), cannot=cannot)})"
 
 
 def _refuse_contradiction(prepared: Prepared, bound: str, marks: str) -> None:

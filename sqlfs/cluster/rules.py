@@ -1,7 +1,7 @@
 """What a user can ask of clustering."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from sqlfs.compiler.source import Source
@@ -29,6 +29,8 @@ class Rules:
     #: Pairs of ids that belong together, and pairs that do not, whatever their scores.
     must_link: Any = None
     cannot_link: Any = None
+    #: The user's labels, by the keys of their records. It is no option, but comes from `labels` and `ask`.
+    labelled: Mapping[tuple[int, int], bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         cut_weight(self.threshold)
@@ -50,15 +52,17 @@ class Rules:
     def of(cls, **options: Any) -> "Rules":
         rules = cls.taken_from(options)
         for name in options:
-            raise InputError(
-                f"There is no option {name!r}. {suggest(name, (each.name for each in fields(cls)))}"
-            )
+            raise InputError(f"There is no option {name!r}. {suggest(name, cls.options())}")
         return rules
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Rules":
         """The rules among some keyword arguments, from which they are removed."""
-        return cls(**{each.name: options.pop(each.name) for each in fields(cls) if each.name in options})
+        return cls(**{name: options.pop(name) for name in cls.options() if name in options})
+
+    @classmethod
+    def options(cls) -> list[str]:
+        return [each.name for each in fields(cls) if each.name != "labelled"]
 
     def threshold_for(self, model: Spec) -> float:
         return next(
@@ -68,8 +72,11 @@ class Rules:
     def cut_for(self, model: Spec) -> float:
         return min(max(cut_weight(self.threshold_for(model)), -_ENDLESS), _ENDLESS)
 
-    def stated_inputs(self, model: Spec, sources: Sequence[Source]) -> dict[int, bool]:
+    def stated_inputs(self, model: Spec, sources: Sequence[Source], is_lookup: bool) -> dict[int, bool]:
         """Whether each input is duplicate-free, by its position, if the user has said."""
+        if is_lookup:
+            # Any number of rows may have the same record of the reference.
+            return {0: False}
         is_open = self.one_to_one is None and self.duplicate_free is None and self.method != "components"
         if is_open and not (model.duplicate_free and model.diagnostics is None):
             return {}

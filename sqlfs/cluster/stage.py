@@ -94,7 +94,7 @@ def contested(problem: Problem, edges: str) -> str:
     engine = problem.prepared.engine
     if not problem.markets:
         return edges
-    if problem.constraints.bound or problem.rules.cannot_link is not None:
+    if problem.constraints.bound or problem.rules.cannot_link is not None or problem.rules.labelled:
         edges = problem.constraints.allowed(engine, edges)
     return matching.competed(engine, edges, problem.free, problem.markets, problem.cut - merging.REACH)
 

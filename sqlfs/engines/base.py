@@ -105,6 +105,11 @@ class Engine(ABC):
     def count(self, table: str) -> int:
         return int(self.one(f"SELECT count(*) FROM {table} AS t")[0])
 
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """The temporary tables that now exist."""
+        return tuple(self._tables)
+
     def keep(self, table: str) -> str:
         """Let a table outlive the scratch in which it was made, until it is dropped or the engine closes."""
         self._kept.add(table)

@@ -71,19 +71,27 @@ class Audit:
         return f"Measured precision {percent(self.precision)} ({interval}): {counts}"
 
 
-def audit(outcome: Outcome, ask: Ask, pairs: int, seed: int) -> Audit:
+def check_ask(ask: Any) -> None:
     if not callable(ask):
         raise InputError("ask must be a function that takes two records and returns True, False or None.")
+
+
+def asked(ask: Ask, left: dict[str, Any], right: dict[str, Any]) -> bool | None:
+    answer = ask(left, right)
+    if answer not in (True, False, None):
+        raise InputError(f"ask returned {answer!r:.60}. Return True, False or, if unsure, None.")
+    return None if answer is None else bool(answer)
+
+
+def audit(outcome: Outcome, ask: Ask, pairs: int, seed: int) -> Audit:
+    check_ask(ask)
     originals = outcome.originals
     sample = linked_sample(outcome, pairs, seed)
     rows = originals.rows({key for pair in sample for key in pair})
     answers = []
     for pair in sample:
         (left, left_row), (right, right_row) = (rows[key] for key in pair)
-        answer = ask(dict(left_row), dict(right_row))
-        if answer not in (True, False, None):
-            raise InputError(f"ask returned {answer!r:.60}. Return True, False or, if unsure, None.")
-        answers.append((left, right, None if answer is None else bool(answer)))
+        answers.append((left, right, asked(ask, dict(left_row), dict(right_row))))
     return Audit.of(outcome.estimate.pairs, answers)
 
 

@@ -13,6 +13,16 @@ _MEANINGS = {
     0: ("non-match", "non_match", "nonmatch", "no match", "0", "0.0", "false", "no", "n"),
     -1: ("unsure", ""),
 }
+#: How answers are written.
+LABELS = {True: "match", False: "non-match", None: "unsure"}
+
+
+def read_labels(prepared: Prepared, labels: Any) -> dict[tuple[int, int], bool | None]:
+    """By the keys of two records: their label, which is None if it is unsure."""
+    with prepared.engine.scratch():
+        read = _checked_labels(prepared, labels)
+        rows = prepared.engine.fetch(f"SELECT key_l, key_r, max(is_match) FROM {read} GROUP BY key_l, key_r")
+    return {(left, right): None if label < 0 else bool(label) for left, right, label in sorted(rows)}
 
 
 def labelled_pairs(prepared: Prepared, labels: Any) -> str:
@@ -20,6 +30,13 @@ def labelled_pairs(prepared: Prepared, labels: Any) -> str:
 
     Pairs that are marked unsure, or not at all, are left out.
     """
+    sql = (
+        f"SELECT DISTINCT key_l, key_r, is_match FROM {_checked_labels(prepared, labels)} WHERE is_match >= 0"
+    )
+    return prepared.engine.store(sql, "labels")
+
+
+def _checked_labels(prepared: Prepared, labels: Any) -> str:
     engine = prepared.engine
     pairs = keyed_pairs(prepared, labels, "labels", ["label"])
     read = engine.store(render("prepare/read_labels", pairs=pairs, meanings=_MEANINGS), "labels")
@@ -31,7 +48,7 @@ def labelled_pairs(prepared: Prepared, labels: Any) -> str:
         raise InputError(
             f"The pair of {left!r} and {right!r} is labelled both match and non-match. Remove one."
         )
-    return engine.store(f"SELECT DISTINCT key_l, key_r, is_match FROM {read} WHERE is_match >= 0", "labels")
+    return read
 
 
 def marked_pairs(prepared: Prepared, pairs: Any, what: str, is_match: bool) -> str:

@@ -5,6 +5,7 @@ comparison's last level to its top, so neighbouring levels move together.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -14,7 +15,6 @@ from sqlfs.parts.comparison import MISSING, Comparison
 from sqlfs.parts.dependence import Dependence
 from sqlfs.parts.spec import Spec
 from sqlfs.train.parameters import rounded
-from sqlfs.train.scored import ScoredPairs
 from sqlfs.train.vectors import Floats, Integers
 from sqlfs.weights import probability_to_weight
 
@@ -45,8 +45,7 @@ class Regression:
         """A column for the intercept, and one for each level: 1 where a pair is at it or above it."""
         columns = [np.ones((len(levels), 1))]
         for index, comparison in enumerate(self._comparisons):
-            level, is_free = levels[:, index, None], not any(each.fixed for each in comparison.levels)
-            is_free &= comparison.role != "bookkeeping"
+            level, is_free = levels[:, index, None], is_adjustable(comparison)
             columns.append((level != MISSING) * (level <= np.arange(len(comparison.levels))) * float(is_free))
         return np.hstack(columns)
 
@@ -73,18 +72,25 @@ class Regression:
         ]
 
 
+def is_adjustable(comparison: Comparison) -> bool:
+    return comparison.role != "bookkeeping" and not any(level.fixed for level in comparison.levels)
+
+
 def probabilities(weights: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp2(-weights.clip(-500, 500))))
 
 
 def adjusted(
-    model: ModelT, regression: Regression, pairs: ScoredPairs, matches: Floats, prior: float
+    model: ModelT, shift: float, by_level: Sequence[Floats], prior: float, levels: Integers, matches: Floats
 ) -> ModelT:
-    """The model with the regression's weights. Each m is counted again, and a term holds what m does not."""
-    shift = regression.coefficients[0] + model.prior_weight - probability_to_weight(prior)
+    """The model with every weight moved by `shift`, and each level's by its gain.
+
+    Each m is counted again from some pairs' `levels` and probabilities, and a term holds what m does not.
+    """
+    shift += model.prior_weight - probability_to_weight(prior)
     comparisons, terms = [], {term.name: term for term in model.dependence}
-    for index, (comparison, gains) in enumerate(zip(model.comparisons, regression.by_level(), strict=True)):
-        counted = _recounted(comparison, pairs.levels[:, index], matches)
+    for index, (comparison, gains) in enumerate(zip(model.comparisons, by_level, strict=True)):
+        counted = _recounted(comparison, levels[:, index], matches)
         comparisons.append(counted)
         moved = [new.weight - old.weight for new, old in zip(counted.levels, comparison.levels, strict=True)]
         # The first comparison's term also carries what the intercept has beyond the new prior.
@@ -100,7 +106,7 @@ def adjusted(
 
 
 def _recounted(comparison: Comparison, levels: Integers, matches: Floats) -> Comparison:
-    if any(level.fixed for level in comparison.levels) or comparison.role in ("bookkeeping", "derived"):
+    if not is_adjustable(comparison) or comparison.role == "derived":
         return comparison
     seen = np.bincount(levels[levels != MISSING], matches[levels != MISSING], len(comparison.levels))
     counts = seen + _EARLIER_PAIRS * np.array([level.m for level in comparison.levels])

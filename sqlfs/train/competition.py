@@ -5,8 +5,10 @@ duplicates. So the pairs that fall on records with no better partner are matches
 EM alternates between belief propagation over the partners and a regression of the weights.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from sqlfs.train.vectors import Flags, Floats
 
 # Rounds of EM, and sweeps of belief propagation in each.
 _ROUNDS, _LAST_ROUNDS, _SWEEPS = 30, 10, 3
+# With the weights held still, this many sweeps settle nearly all pairs.
+_LIFT_SWEEPS = 4
 # Each input starts with this share of duplicates. With under the second share, it is taken to have none.
 _FIRST_GUESS, _FEW_DUPLICATES = 0.02, 0.02
 # So many records with no partner are added to each input, so that a tiny one is never quite taken.
@@ -62,6 +66,31 @@ def compete(
         tuple(np.flatnonzero(is_free).tolist()),
         tuple(pairs.levels[np.argmin(np.abs(market.matches - 0.5).round(6))].tolist()),
     )
+
+
+class Contest:
+    """The competition among some pairs, under weights that are given."""
+
+    def __init__(self, pairs: ScoredPairs, rows: Sequence[int]) -> None:
+        self._pairs, self._rows = pairs, rows
+
+    @cached_property
+    def _sides(self) -> list["_Side"]:
+        return [_Side(self._pairs, side, self._rows) for side in (0, 1)]
+
+    def lifts(self, weights: Floats, free: Collection[int]) -> Floats:
+        """By pair: the bits that its competitors add to its weight, if these inputs are duplicate-free."""
+        if not free:
+            return np.zeros(len(weights))
+        left, right = map(copy, self._sides)
+        is_limited, odds = np.isin(np.arange(len(self._rows)), list(free)), np.exp2(weights.clip(-60, 60))
+        for _ in range(_LIFT_SWEEPS):
+            left.update(odds * right.factor, np.zeros(len(self._rows)), is_limited)
+            right.update(odds * left.factor, np.zeros(len(self._rows)), is_limited)
+            contested = odds * left.factor * right.factor
+            for side in (left, right):
+                side.count(contested / (1 + contested))
+        return np.asarray(np.log2(left.factor * right.factor + 1e-30))
 
 
 class _Market:

@@ -14,3 +14,8 @@ class TrainOptions:
     em: bool = True
     #: With True, comparisons are taken to be independent, and the model has no dependence terms.
     independent: bool = False
+
+    @property
+    def counts_labels(self) -> bool:
+        """Whether the labels take part in training. Otherwise they correct the model afterwards."""
+        return self.labels is not None and (self.independent or not self.em)

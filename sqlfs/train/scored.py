@@ -1,4 +1,4 @@
-"""A bounded sample of the likelier candidates, pair by pair, with the levels and weights that a model gives them."""
+"""A bounded sample of the likelier candidates, with the levels and weights that a model gives each."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from sqlfs.train.vectors import Floats, Integers
 
 # All the candidates of up to this many records are scored, and the likeliest of those pairs are kept.
 _MOST_RECORDS, _MOST_PAIRS = 120_000, 200_000
-# No competition or label lifts a pair from under this weight.
+# No competition lifts a pair from under this weight.
 _FLOOR = -18.0
 
 
@@ -32,18 +32,20 @@ class ScoredPairs:
     share: float
 
     @classmethod
-    def of(cls, prepared: Prepared, model: Spec) -> "ScoredPairs":
+    def of(
+        cls, prepared: Prepared, model: Spec, floor: float = _FLOOR, most: int = _MOST_PAIRS
+    ) -> "ScoredPairs":
         share = min(_MOST_RECORDS / prepared.plan.rows, 1.0)
-        pairing = prepared.candidates(model, _FLOOR)
+        pairing = prepared.candidates(model, floor)
         if share < 1:
             pairing = replace(
                 Pairing.of(prepared.paired), samples=[sampled("l", share, salt=12)] * len(prepared.plan.joins)
             )
-        return cls.among(prepared, model, pairing, _FLOOR, share)
+        return cls.among(prepared, model, pairing, floor, most, share)
 
     @classmethod
     def among(
-        cls, prepared: Prepared, model: Spec, pairing: Pairing, floor: float, share: float = 1.0
+        cls, prepared: Prepared, model: Spec, pairing: Pairing, floor: float, most: int, share: float = 1.0
     ) -> "ScoredPairs":
         scores = weights_query(prepared.plan, model, pairing, floor, carry=(KEY, SOURCE), details=True).sql
         count = len(model.comparisons)
@@ -51,7 +53,7 @@ class ScoredPairs:
             # Under a sort, DuckDB would copy each shared similarity into every level that reads it.
             stored = prepared.engine.store(render("train/scored", scores=scores, comparisons=count), "scored")
             order = "millibits DESC, rec_key_l ASC, rec_key_r ASC"
-            rows = prepared.engine.fetch(f"SELECT * FROM {stored} AS s ORDER BY {order} LIMIT {_MOST_PAIRS}")
+            rows = prepared.engine.fetch(f"SELECT * FROM {stored} AS s ORDER BY {order} LIMIT {most}")
         table = np.array(rows, dtype=np.int64).reshape(-1, 5 + count)
         return cls(table[:, :2], table[:, 2:4], table[:, 4] / 1000, table[:, 5:], share)
 

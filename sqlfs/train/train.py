@@ -80,12 +80,17 @@ def _fitted_mixtures(
     prepared: Prepared, model: Spec, options: TrainOptions
 ) -> tuple[Vectors, Priors, list[Hypothesis]]:
     fields = fields_of(prepared.plan, model)
-    labelled = labelled_counts(prepared, fields, options.labels, options.entity)
+    labelled = labelled_counts(
+        prepared, fields, options.labels if options.counts_labels else None, options.entity
+    )
     # Where matches are rare among the candidates, a first sample holds too few of them.
     for candidates in (CANDIDATE_PAIRS, 10 * CANDIDATE_PAIRS):
         sample = sample_pairs(prepared, fields, entity_label(prepared, options.entity), candidates)
         vectors = tabulate(fields, sample, labelled)
-        _refuse_hopeless(model, vectors, options.em)
+        if reason := _hopelessness(model, vectors, options.em):
+            if options.labels is None or options.counts_labels:
+                raise TrainingError(reason)
+            return _fitted_mixtures(prepared, model, replace(options, em=False))
         priors = Priors.of(model, vectors, prepared.plan.rows)
         found = hypotheses(
             vectors, priors if options.em else _as_labelled(priors, vectors), options.independent
@@ -125,8 +130,9 @@ def _with_competition(
         return model, None
     regression = Regression(model, pairs.levels, pairs.weights)
     competition = compete(pairs, regression, [source.rows for source in prepared.plan.sources], stated, trust)
+    shift, prior = regression.coefficients[0], _prior(competition.found, prepared)
     return adjusted(
-        model, regression, pairs, competition.matches, _prior(competition.found, prepared)
+        model, shift, regression.by_level(), prior, pairs.levels, competition.matches
     ), competition
 
 
@@ -138,22 +144,22 @@ def _exact_top(prepared: Prepared, estimates: Estimates, field: int) -> int | No
     return agreeing_pairs(prepared, prepared.plan.ladders[field])
 
 
-def _refuse_hopeless(model: Spec, vectors: Vectors, em: bool) -> None:
+def _hopelessness(model: Spec, vectors: Vectors, em: bool) -> str | None:
+    """Why nothing can be learned, if that is so."""
     if vectors.labelled_matches.any():
-        return
+        return None
     if not em:
-        raise TrainingError("Without EM, m comes from labelled matches alone, and there are none. Add some.")
+        return "Without EM, m comes from labelled matches alone, and there are none. Add some."
     rules = "; ".join(rule[:100] for rule in model.blocking)
     if not vectors.blocked.any():
-        raise TrainingError(
-            f"The blocking rules find no pairs to learn from: {rules}. Loosen them, or add one."
-        )
+        return f"The blocking rules find no pairs to learn from: {rules}. Loosen them, or add one."
     levels = vectors.level[vectors.states[vectors.blocked, 0]]
     if len(model.comparisons) == 1 and model.blocking and len(np.unique(levels)) == 1:
-        raise TrainingError(
+        return (
             f"Nothing is left to estimate from: blocking on {rules} settles {model.comparisons[0].name!r}, "
             "the only comparison. Add a comparison on another column, or pass labels."
         )
+    return None
 
 
 def _as_labelled(priors: Priors, vectors: Vectors) -> Priors:

@@ -1,0 +1,1 @@
+"""Learn from labelled pairs, and choose the pairs that are worth labelling."""

@@ -1,0 +1,117 @@
+"""From a trained model and some labels to a corrected model."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sqlfs.asking.answers import Answers
+from sqlfs.asking.pool import Pool
+from sqlfs.asking.posterior import RIGHT, WRONG, Posterior
+from sqlfs.model import Model
+from sqlfs.train.adjustment import adjusted, probabilities
+from sqlfs.train.parameters import rounded
+from sqlfs.train.vectors import Floats
+
+# The labels must be this many times likelier under a correction, if training was confident and if not.
+_PROOF = {True: 20.0, False: 3.0}
+# The same, for other inputs to be duplicate-free than training found.
+_PROOF_OF_DUPLICATES = 10.0
+# Labels that are nearly all of one kind may have been picked for that, and then say nothing of the boundary.
+_LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND = 3, 0.05
+# A model is in doubt once its labels have changed the verdict on this share of its matches.
+_OVERTURNED = 0.15
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What some answers teach about the pool's model."""
+
+    pool: Pool
+    answers: Answers
+    #: The inputs that are taken to be duplicate-free, and what that adds to each candidate's weight.
+    free: frozenset[int]
+    lifts: Floats
+    #: The likeliest correction, and whether the answers prove that it is needed.
+    posterior: Posterior
+    is_proven: bool
+
+    @classmethod
+    def of(cls, pool: Pool, answers: Answers, stated: Mapping[int, bool]) -> "Lesson":
+        """`stated` holds what the user has said of whether inputs are duplicate-free."""
+        own = pool.free_inputs(stated)
+        proof = math.log(_PROOF[bool(pool.model.diagnostics and pool.model.diagnostics.confident)])
+        uncorrected = Posterior.of(RIGHT, *pool.examples(answers, pool.lifts(own))).evidence
+        options = []
+        for free in pool.possibly_free(stated):
+            lifts, posterior = _fitted(pool, answers, free)
+            lead = posterior.evidence - uncorrected - math.log(_PROOF_OF_DUPLICATES) * (free != own)
+            is_proven = lead > proof and _has_both_kinds(answers.decided.values())
+            options.append((lead, cls(pool, answers, free, lifts, posterior, is_proven)))
+        return max(options, key=lambda option: option[0])[1]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """By candidate: its corrected weight, given its competitors."""
+        return self.pool.corrected(self.posterior.mean) + self.lifts
+
+    @cached_property
+    def model(self) -> Model:
+        pool, mean, model = self.pool, self.posterior.mean, self.pool.model
+        if not self.is_proven:
+            return model
+        before = probabilities(pool.pairs.weights + pool.lifts(frozenset(model.duplicate_free)))
+        after = probabilities(self.weights)
+        possible = pool.prepared.plan.possible_pairs
+        growth = (after.sum() - before.sum()) / pool.pairs.share / possible
+        prior = rounded(min(max((model.prior or 0) + growth, 1 / possible), 0.999))
+        corrections = pool.corrections
+        model = adjusted(
+            corrections.rescaled(model, mean),
+            corrections.shift(mean),
+            corrections.gains(mean),
+            prior,
+            pool.pairs.levels,
+            after,
+        )
+        is_overturned = np.abs(after - before).sum() > _OVERTURNED * after.sum()
+        return _with_findings(model.replace(duplicate_free=sorted(self.free)), possible, is_overturned)
+
+
+def _fitted(pool: Pool, answers: Answers, free: frozenset[int]) -> tuple[Floats, Posterior]:
+    """Corrections change which pairs win their competitions, so those are held again once."""
+
+    def likeliest(lifts: Floats) -> Posterior:
+        examples = pool.examples(answers, lifts)
+        return max((Posterior.of(trust, *examples) for trust in WRONG), key=lambda each: each.evidence)
+
+    lifts = pool.lifts(free)
+    if free and answers.decided:
+        lifts = pool.lifts(free, likeliest(lifts).mean)
+    return lifts, likeliest(lifts)
+
+
+def _has_both_kinds(labels: Collection[bool]) -> bool:
+    fewer = min(sum(labels), len(labels) - sum(labels))
+    return fewer >= max(_LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND * len(labels))
+
+
+def _with_findings(model: Model, possible_pairs: int, is_overturned: bool) -> Model:
+    learned = model.diagnostics
+    if learned is None:
+        return model
+    doubt = "The labels overturned much of what training had found. An audit can measure the result."
+    doubts = [doubt] if is_overturned else learned.doubts
+    return model.replace(
+        diagnostics=replace(
+            learned,
+            notes=["The weights were corrected to fit the labels."],
+            expected_matches=rounded((model.prior or 0) * possible_pairs),
+            expected_f1=None,
+            confident=learned.confident and not is_overturned,
+            doubts=doubts,
+            doubtful_levels=(),
+        )
+    )

@@ -1,0 +1,130 @@
+"""A job that stays open while its owner answers questions about it."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Self
+
+from sqlfs.asking.answers import Keys
+from sqlfs.asking.interview import Progress
+from sqlfs.asking.options import AskOptions
+from sqlfs.asking.questions import Reason
+from sqlfs.cluster.rules import Rules
+from sqlfs.cluster.stage import cluster
+from sqlfs.errors import InputError
+from sqlfs.explain.explanation import Explanation
+from sqlfs.explain.pairs import explain_pairs
+from sqlfs.files import write
+from sqlfs.jobs import check_names, count_inputs, open_linker
+from sqlfs.model import Model
+from sqlfs.result import Result
+
+
+@dataclass(frozen=True)
+class Question:
+    """Each record is an id or, with several inputs, an input's name and an id."""
+
+    left: Any
+    right: Any
+    probability: float
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Answer:
+    left: Any
+    right: Any
+    #: None is "unsure".
+    label: bool | None
+
+
+class Review:
+    """Trains once, then takes answers one at a time. It is for one thread.
+
+    Several inputs are linked unless `link` is False. The options are as for `dedupe`.
+    """
+
+    def __init__(
+        self, *inputs: Any, model: Model | None = None, link: bool | None = None, **options: Any
+    ) -> None:
+        check_names(options, unwanted=("pairs", "ask", "questions"))
+        if link and count_inputs(inputs) < 2:
+            raise InputError("A linkage needs two or more inputs.")
+        rules, asking = Rules.taken_from(options), AskOptions.taken_from(options)
+        with ExitStack() as stack:
+            self._linker = stack.enter_context(open_linker(inputs, options))
+            stack.callback(self._linker.close)
+            dedupes_several = link is False and count_inputs(inputs) > 1
+            ready = self._linker._ready(model, "link_and_dedupe" if dedupes_several else None, rules, options)
+            prepared, trained = stack.enter_context(ready)
+            self._interview = asking.interview(prepared, trained, rules)
+            self._interview.warm_up()
+            self._stack = stack.pop_all()
+        self._engine, self._own_tables = prepared.engine, prepared.engine.tables
+
+    def question(self) -> Question | None:
+        """The next pair, which stays the same until it is answered. None when no candidate is left."""
+        if (found := self._interview.question()) is None:
+            return None
+        (left, right), reason, probability = found
+        names = self._interview.directory.names((left, right))
+        return Question(names[left], names[right], probability, reason)
+
+    def answer(self, left: Any, right: Any, label: bool | None) -> None:
+        """Label any two records, in place of an earlier answer. One that contradicts others is refused."""
+        self._interview.take(self._interview.answers.plus(self._keys(left, right), label))
+
+    def clear(self, left: Any, right: Any) -> None:
+        self._interview.take(self._interview.answers.without(self._keys(left, right)))
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Oldest first."""
+        answers = self._interview.answers
+        names = self._interview.directory.names(answers.records)
+        return [Answer(names[left], names[right], label) for (left, right), label in answers.items()]
+
+    @property
+    def progress(self) -> Progress:
+        return self._interview.progress()
+
+    def record(self, record: Any) -> dict[str, Any]:
+        """A record's columns, its id among them."""
+        directory = self._interview.directory
+        return directory.row(directory.key(record))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the labels file, whole or not at all."""
+        with self._engine.scratch():
+            labels = self._engine.view(self._interview.store_labels())
+            write(labels.to_duckdb() if hasattr(type(labels), "to_duckdb") else labels, path)
+
+    def explain(self, left: Any, right: Any) -> Explanation:
+        """Why two records have their score under the corrected model."""
+        interview, pair = self._interview, self._keys(left, right)
+        with self._engine.scratch():
+            return explain_pairs(interview.originals, interview.model(), [pair])[pair]
+
+    def result(self) -> Result:
+        """Cluster with the answers so far. The tables of the result before it are dropped."""
+        engine, interview = self._engine, self._interview
+        engine.drop(*(table for table in engine.tables if table not in self._own_tables))
+        with engine.scratch():
+            model = interview.model()
+            clustering = cluster(interview.prepared, model, interview.rules())
+            return Result(self._linker, model, clustering, interview.labels())
+
+    def _keys(self, left: Any, right: Any) -> Keys:
+        first, second = sorted(map(self._interview.directory.key, (left, right)))
+        if first == second:
+            raise InputError(f"Both ids name the record {left!r}. Give two different records.")
+        return first, second
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
