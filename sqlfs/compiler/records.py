@@ -1,7 +1,7 @@
 """Print the prepared table: one row for each record, with every value that pairs will read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -53,6 +53,7 @@ def records_query(plan: Plan, wanted: Iterable[str], statistics: Mapping[str, st
     order = {sort_at: keys}
     ctes = {"sqlfs_inputs": render("records/inputs", sources=plan.sources, reads=reads, order=order.get(0))}
     by_window = statistics is None and _has_too_many_stages(plan)
+    tokens_by_window = statistics is None and _has_too_many_readers(plan, names)
     may_ride = plan.has_exact_text and statistics is None and not by_window
     previous, passed_on = "sqlfs_inputs", list(reads)
     for number, wave in enumerate(waves, 1):
@@ -66,6 +67,8 @@ def records_query(plan: Plan, wanted: Iterable[str], statistics: Mapping[str, st
                 computed[name] = render("records/rarity_by_window", key=quote(value.key), **value.options)
             elif isinstance(value, Joined):
                 riding = {n: _on_term(plan.values, n) for n, host in riders.items() if host == name}
+                if tokens_by_window and value.template == "tokens":
+                    value = replace(value, statistic=None)
                 ctes |= _side_tables(name, value, _keys(plan, value, previous), riding, statistics or {})
                 joins[f"sqlfs_{name}"] = value.key
                 computed |= {each: f"sqlfs_{name}.{quote(each)}" for each in (name, *riding)}
@@ -109,8 +112,8 @@ def _statistic(value: Joined, records: str) -> str:
 def _side_tables(
     name: str, value: Joined, records: str, riders: Mapping[str, str], stored: Mapping[str, str]
 ) -> dict[str, str]:
-    counts = stored.get(name, f"sqlfs_{name}_counts")
-    tables = {counts: _statistic(value, records)} if value.statistic and name not in stored else {}
+    counts = stored.get(name, f"sqlfs_{name}_counts") if value.statistic else ""
+    tables = {counts: _statistic(value, records)} if counts and name not in stored else {}
     fragments = {"name": quote(name), "records": records, "key": quote(value.key), "counts": counts}
     side = render(f"records/{value.template}", riders=riders, **fragments, **value.options)
     return tables | {f"sqlfs_{name}": side}
@@ -124,6 +127,14 @@ def _has_too_many_stages(plan: Plan) -> bool:
     """Trino plans a CTE anew for each reader and allows 150 stages. Each table of counts takes about ten
     for each join, where a window takes two."""
     return plan.dialect.name in ("trino", "athena") and len(plan.joins) * len(set(plan.rarities)) > 10
+
+
+def _has_too_many_readers(plan: Plan, names: Iterable[str]) -> bool:
+    """Spark and Trino plan a CTE anew for each reader. Neighbours read their tokens five times, and tokens
+    that are counted in a table read the records five times, which exhausts the planner's memory."""
+    values = (plan.values[name] for name in names)
+    has_neighbours = any(isinstance(value, Joined) and value.template == "neighbours" for value in values)
+    return has_neighbours and plan.dialect.name in ("spark", "databricks", "trino", "athena")
 
 
 def _riders(values: Values, names: list[str]) -> dict[str, str]:

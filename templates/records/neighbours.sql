@@ -50,31 +50,45 @@ candidates AS (
   WHERE {{ "p.side <> s.side" if across else "p.code <> s.code" }}
   GROUP BY s.side, s.code, p.side, p.code
 ),
-{# The slack keeps the last bit of a double from deciding the rounding. #}
-measured AS (
-  SELECT c.side, c.code, c.other_code, CAST(floor({{ scale }} * {{ overlap }} + 1e-6) AS BIGINT) AS similarity
+shortlist AS (
+  SELECT side, code, other_side, other_code
   FROM (
     SELECT
       side, code, other_side, other_code,
-      row_number() OVER (PARTITION BY side, code ORDER BY partial_overlap DESC, other_code ASC, other_side ASC) AS position
+      row_number() OVER (
+        PARTITION BY side, code ORDER BY partial_overlap DESC, other_code ASC, other_side ASC
+      ) AS position
     FROM candidates
-  ) AS c
-  JOIN probes AS l ON l.side = c.side AND l.code = c.code
-  JOIN {{ counts }} AS r ON r.side = c.other_side AND r.code = c.other_code
-  WHERE c.position <= {{ 2 * nearest }}
+  ) AS ranked
+  WHERE position <= {{ 2 * nearest }}
+),
+{#
+  A text with no candidate keeps one row, whose entry of -1 is dropped below. A UNION would read the texts once
+  more, and some engines plan them anew for each reader.
+  The slack keeps the last bit of a double from deciding the rounding.
+#}
+measured AS (
+  SELECT
+    l.term,
+    l.code,
+    c.other_code,
+    CASE WHEN r.code IS NOT NULL THEN CAST(floor({{ scale }} * {{ overlap }} + 1e-6) AS BIGINT) END AS similarity
+  FROM probes AS l
+  LEFT JOIN shortlist AS c ON c.side = l.side AND c.code = l.code
+  LEFT JOIN {{ counts }} AS r ON r.side = c.other_side AND r.code = c.other_code
 ),
 entries AS (
-  SELECT side, code, code * {{ radix }} + {{ scale }} AS entry, 0 AS position FROM probes
-  UNION ALL
   SELECT
-    side,
-    code,
-    other_code * {{ radix }} + similarity,
-    row_number() OVER (PARTITION BY side, code ORDER BY similarity DESC, other_code ASC)
+    term,
+    code * {{ radix }} + {{ scale }} AS own_entry,
+    coalesce(other_code * {{ radix }} + similarity, -1) AS entry,
+    row_number() OVER (PARTITION BY term ORDER BY similarity DESC, other_code ASC) AS position
   FROM measured
 )
-SELECT p.term, list(e.entry ORDER BY e.position) AS {{ name }}
-FROM entries AS e
-JOIN probes AS p ON p.side = e.side AND p.code = e.code
-WHERE e.position <= {{ nearest }}
-GROUP BY p.term
+SELECT term, list_concat([own_entry], list_filter(others, lambda entry: entry >= 0)) AS {{ name }}
+FROM (
+  SELECT term, own_entry, list(entry ORDER BY position) AS others
+  FROM entries
+  WHERE position <= {{ nearest }}
+  GROUP BY term, own_entry
+) AS listed

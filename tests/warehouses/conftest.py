@@ -59,6 +59,22 @@ def live(request):
 
 
 @pytest.fixture
+def interpreted(live):
+    """On a few hundred rows, Spark spends its time compiling and replanning each of many stages."""
+    settings = {
+        "codegen.wholeStage": "false",
+        "codegen.factoryMode": "NO_CODEGEN",
+        "adaptive.enabled": "false",
+    }
+    changed = settings if live.name == "spark" else {}
+    for name, value in changed.items():
+        live.con.conf.set(f"spark.sql.{name}", value)
+    yield
+    for name in changed:
+        live.con.conf.unset(f"spark.sql.{name}")
+
+
+@pytest.fixture
 def crm(con):
     """A DuckDB with the schema that the warehouses have."""
     con.execute("CREATE SCHEMA crm")

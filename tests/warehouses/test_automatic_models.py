@@ -23,6 +23,7 @@ def kinds_of_feature(model):
     return set(map(type, model.all_features))
 
 
+@pytest.mark.usefixtures("interpreted")
 def test_names_and_addresses_of_people(live, crm):
     types = types_of(workloads.residents(crm, 240))
     model = automatic_model(sqlfs.dedupe, crm, "crm.residents")
@@ -34,6 +35,7 @@ def test_names_and_addresses_of_people(live, crm):
     assert len(pairs) > 80
 
 
+@pytest.mark.usefixtures("interpreted")
 def test_a_lone_column_of_company_names(live, crm):
     tables = workloads.companies(crm, 150)
     model = automatic_model(sqlfs.link, crm, *tables)

@@ -71,22 +71,6 @@ def test_training_a_given_model(postgres, crm):
     assert temporary_tables(live) == []
 
 
-@pytest.fixture
-def interpreted(live):
-    """On a few hundred rows, Spark spends its time compiling and replanning each of many statements."""
-    settings = {
-        "codegen.wholeStage": "false",
-        "codegen.factoryMode": "NO_CODEGEN",
-        "adaptive.enabled": "false",
-    }
-    changed = settings if live.name == "spark" else {}
-    for name, value in changed.items():
-        live.con.conf.set(f"spark.sql.{name}", value)
-    yield
-    for name in changed:
-        live.con.conf.unset(f"spark.sql.{name}")
-
-
 @pytest.mark.usefixtures("interpreted")
 def test_the_whole_job(live, crm):
     """Profile, train, score, cluster and update, with no configuration."""
