@@ -1,6 +1,15 @@
 """Comparisons of lists and vectors."""
 
-from sqlfs.compare.operand import LONGEST, Operand, Thresholds, ascending, assemble, at_least, descending
+from sqlfs.compare.operand import (
+    LONGEST,
+    Column,
+    Operand,
+    Thresholds,
+    ascending,
+    assemble,
+    at_least,
+    descending,
+)
 from sqlfs.parts import checks
 from sqlfs.parts.comparison import Comparison, Level
 
@@ -9,7 +18,7 @@ _DISTANCES = {"levenshtein": "levenshtein", "damerau": "damerau_levenshtein"}
 
 
 def overlap(
-    column: str, sizes: Thresholds = 1, *, separator: str | None = None, name: str | None = None
+    column: Column, sizes: Thresholds = 1, *, separator: str | None = None, name: str | None = None
 ) -> Comparison:
     """Lists with at least each number of items in common. Text is split at `separator`, or at , ; and |."""
     items = Operand.of(column).normalised("list", separator)
@@ -22,7 +31,7 @@ def overlap(
 
 
 def pairwise(
-    column: str,
+    column: Column,
     thresholds: Thresholds | None = None,
     *,
     measure: str = "jaro_winkler",
@@ -57,7 +66,9 @@ def pairwise(
     )
 
 
-def cosine(column: str, thresholds: Thresholds = (0.9, 0.8, 0.7), *, name: str | None = None) -> Comparison:
+def cosine(
+    column: Column, thresholds: Thresholds = (0.9, 0.8, 0.7), *, name: str | None = None
+) -> Comparison:
     """Vectors with at least each cosine similarity. One that is empty or all zero is missing."""
     given = Operand.of(column)
     # Single precision would round differently from engine to engine.

@@ -62,7 +62,7 @@ def _as_set(
     columns: Column | Sequence[Column], standard: Callable[[Column], Operand]
 ) -> tuple[Operand, list[Level], list[Operand]]:
     """A record's first value and, for several columns, a level for any in common and the set it reads."""
-    if isinstance(columns, str | Operand):
+    if isinstance(columns, str) or not isinstance(columns, Sequence):
         return standard(columns), [], []
     values = list(map(standard, columns))
     if len(values) == 1:

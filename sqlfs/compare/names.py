@@ -166,7 +166,7 @@ def _in_order(value: Operand) -> Operand:
 
 
 def name(
-    column: str,
+    column: Column,
     thresholds: Thresholds = (0.92, 0.88, 0.7),
     *,
     nicknames: Any = None,
@@ -215,8 +215,8 @@ def _nickname_table(nicknames: Any) -> list[tuple[str, str]]:
 
 
 def full_name(
-    first: str,
-    last: str,
+    first: Column,
+    last: Column,
     thresholds: Thresholds = (0.92, 0.88),
     *,
     term_frequency: bool = True,

@@ -82,7 +82,7 @@ def day_number(spelled: Operand) -> Operand:
 
 
 def time(
-    column: str,
+    column: Column,
     seconds: Thresholds = (60, 3600, 86400),
     *,
     format: str | None = None,

@@ -316,6 +316,7 @@ CONTRACTS += [
         [
             ("Smith, John A.", "Dr. John Smith Jr.", "same"),
             ("Smith, John, III", "J. Smith", "same"),
+            ("Mr John Lord", "Lord, John", "same"),
             ("van der Berg, Jan", "Jan van der Berg", "same"),
             ("Жуков, Иван", "Ivan Zhukov", "same"),
             ("Ann Lee", "Ann Okafor", ELSE),
@@ -588,4 +589,5 @@ CONTRACTS += [
         ],
     ),
     (compare.whole_number("a", offset=10), [(30, 40, "10 apart"), (30, 41, "within 1"), (40, 30, ELSE)]),
+    (compare.whole_number("a", offset=-10), [(40, 30, "-10 apart")]),
 ]
