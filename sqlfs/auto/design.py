@@ -89,7 +89,9 @@ def completed(engine: Engine, sources: Sequence[Source], model: Model, options: 
     for name in options.roles:
         model.comparison(name)
     sources, _ = modelled(sources, model)
-    if any(source.absent for source in sources):
+    if len(model.rename) not in (0, len(sources)):
+        model = model.replace(rename=[source.rename for source in sources])
+    if model.absent or any(source.absent for source in sources):
         model = model.replace(absent=[sorted(source.absent) for source in sources])
     model = _with_roles(model, (), options.roles)
     needs_rules = (

@@ -5,7 +5,7 @@ import json
 import duckdb
 import pytest
 from designing import halves, reshaped
-from invented import clustered, f1, frame, people
+from invented import clustered, f1, frame, pairs_of, people
 from support import run
 
 import sqlfs
@@ -87,6 +87,14 @@ def test_a_record_is_looked_up(con, result, inputs, record, ids):
     index = Linker(*inputs, con=con, id="id").index(result.model)
 
     assert sorted(match["id"] for match in index.lookup(record | {"town": "Yewby"})) == ids
+
+
+def test_the_model_can_be_trained_again_on_one_input(con, result):
+    linker = Linker("billing", con=con, id="id")
+    model = linker.train(result.model.replace(mode="dedupe"))
+    clusters = linker.cluster(model).select("id, cluster_id").fetchall()
+
+    assert f1(pairs_of(clusters), ROWS[1::3]) > 0.95
 
 
 def test_an_update_reads_each_input_by_its_own_columns(con, result):
