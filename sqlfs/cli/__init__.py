@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from sqlfs.cli import clustering, emitting, inspecting, scoring, training
+from sqlfs.cli import clustering, emitting, inspecting, reviewing, scoring, training
 from sqlfs.cli.options import say
 from sqlfs.errors import SqlfsError
 
@@ -21,6 +21,7 @@ for command in (
     clustering.link,
     clustering.match,
     clustering.update,
+    reviewing.review,
     training.train,
     scoring.score,
     scoring.count,

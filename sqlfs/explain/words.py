@@ -108,3 +108,8 @@ def _feature_title(name: str) -> str:
 
 def clipped(words: str, length: int) -> str:
     return words if len(words) <= length else words[: length - 1] + "…"
+
+
+def as_cell(name: str) -> str:
+    """A spreadsheet runs some cells as formulas. After a space they are text, and still the same id."""
+    return f" {name}" if re.match(r"[=+@\t\r]|-(?![0-9]+\Z)", name) else name

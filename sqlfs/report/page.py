@@ -2,14 +2,13 @@
 
 import hashlib
 import os
-import re
 from functools import cache
 from typing import Any
 
 from sqlfs.errors import OutputError
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.explain.explanation import Explanation
-from sqlfs.explain.words import clipped
+from sqlfs.explain.words import as_cell, clipped
 from sqlfs.files import check_output
 from sqlfs.files.atomic import atomic_path
 from sqlfs.report import columns, views
@@ -92,8 +91,7 @@ def _page(findings: Findings, room: Room, held: Catalogue | None) -> bytes:
 def _label_row(pair: Explanation) -> list[str]:
     """The cells that name a pair in the labels file."""
     cells = [pair.left.id, pair.right.id, *filter(None, (pair.left.source, pair.right.source))]
-    # A spreadsheet runs such a cell as a formula. After a space it is text, and still the same id.
-    return [f" {cell}" if re.match(r"[=+@\t\r]|-(?![0-9]+\Z)", cell) else cell for cell in cells]
+    return list(map(as_cell, cells))
 
 
 @cache

@@ -55,6 +55,9 @@ function marked(value, other) {
     const isKnown = (index) => !parts[index] || known.has(parts[index].toLowerCase());
     // Words have the odd indexes. What lies between two marked words is marked too.
     shared = parts.map((_, index) => (index % 2 ? isKnown(index) : isKnown(index - 1) || isKnown(index + 1)));
+  } else {
+    // A lone letter between two differences agrees by chance.
+    shared = shared.map((isShared, index, all) => isShared && (all[index - 1] !== false || all[index + 1] !== false));
   }
   const runs = [];
   parts.forEach((part, index) => {
@@ -318,6 +321,8 @@ function desk({ answer, keys = {} }) {
   element.show = (next, { label, explain, hint }) => {
     pair = next;
     fill(card, sideBySide(pair), explain && folded("details.why", "What the model thinks", async () => evidence(await explain())));
+    // The card never shrinks, so that the buttons stay under the hand.
+    card.style.minHeight = `${Math.min(card.offsetHeight, innerHeight / 1.5)}px`;
     fill(note, hint);
     press(element, label);
     if (card.getBoundingClientRect().top < 0) element.scrollIntoView();
