@@ -290,7 +290,8 @@ class Statements(Aggregates):
             items = self._clause(node.expressions[0], place)
             if self.has("_unnest"):
                 return self.call("_unnest", items)
-            if not lines or select.args.get("group") or select.find(exp.Window):
+            has_window = any(item.find(exp.Window) for item in select.expressions)
+            if not lines or select.args.get("group") or has_window:
                 raise Refusal("Unnest in a step of its own, from a table.")
             name = self.variable(items.type.item)
             lines.append(self.call("_unnest_join", items, name).sql)
