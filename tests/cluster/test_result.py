@@ -135,8 +135,8 @@ def test_the_latest_value(con, moments):
 
 def test_mistakes_leave_no_tables(con):
     table(con, a=[*"xx"])
-    with pytest.raises(ModelError, match="used as it is, so labels"):
-        sqlfs.dedupe("t", con=con, id="id", model=BLOCKED, labels=[(1, 2, 1)])
+    with pytest.raises(ModelError, match="used as it is, so ignore"):
+        sqlfs.dedupe("t", con=con, id="id", model=BLOCKED, ignore="a")
     with pytest.raises(InputError, match="no option 'treshold'. Did you mean 'threshold'"):
         sqlfs.dedupe("t", con=con, id="id", model=BLOCKED, treshold=0.9)
     with pytest.raises(InputError, match="two or more inputs"):
