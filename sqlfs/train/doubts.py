@@ -9,7 +9,7 @@ from sqlfs.train.competition import Competition
 from sqlfs.train.hypotheses import Hypothesis
 from sqlfs.train.mixture import CORE, Mixture, responsibilities
 from sqlfs.train.priors import Priors
-from sqlfs.train.relations import Profiles
+from sqlfs.train.relations import differ_by_degree
 from sqlfs.train.vectors import Floats, Vectors
 
 # A question is worth raising if it concerns this share of the matches.
@@ -18,8 +18,6 @@ _MATTERS = 0.15
 _SETTLED = 3.0
 # Fewer matches than this show too little of how matches differ.
 _FEW_MATCHES = 30
-# Where what identifies agrees less fully than this, matches and variants differ only by degree.
-_BY_DEGREE = 0.75
 
 
 @dataclass(frozen=True)
@@ -77,9 +75,7 @@ def doubts(
     disputed = is_open @ shares
     if pairs @ disputed > _MATTERS * matches:
         yield doubt("Many pairs could as well be matches with errors as look-alikes.", disputed)
-    profiles = Profiles.of(best.mixture, vectors, priors)
-    weights = priors.identifies * priors.bits * profiles.voice[CORE]
-    if (profiles.agreement[CORE][weights > 0.5 * weights.max()] < _BY_DEGREE).any():
+    if differ_by_degree(best.mixture, vectors, priors):
         yield doubt(
             "The matches are only partly alike in what identifies them, as variants of one thing are.",
             at_edge,

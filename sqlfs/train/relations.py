@@ -30,6 +30,8 @@ _CHANCE_FACTOR = 2.0
 _CHANCE_SPREAD, _LEAST_SPREAD = 0.7, 0.55
 # A class agrees on a field often if this share of its pairs do.
 _OFTEN = 0.3
+# Where what identifies agrees less fully than this, matches and variants differ only by degree.
+_BY_DEGREE = 0.75
 # A field with fewer bits than this shows too little of how dirty the data is.
 _TELLING_BITS = 3.0
 
@@ -84,6 +86,14 @@ class Profiles:
         """By field: how near the core is to chance, from 0 where it agrees as often as matches may."""
         enough = np.where(priors.identifies, 0.85, 0.5)
         return np.asarray((1 - self.any_agreement[CORE] / enough).clip(0) * self.voice[CORE])
+
+
+def differ_by_degree(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
+    """Whether matches are only partly alike in a name of a thing, so that they shade into its variants."""
+    profiles = Profiles.of(mixture, vectors, priors)
+    is_title = priors.identifies & ~priors.having("family").any() & (profiles.voice[CORE] > 0.5)
+    is_title &= priors.bits > 0.5 * (priors.bits * is_title).max()
+    return bool((profiles.agreement[CORE][is_title] < _BY_DEGREE).any())
 
 
 def error_rates(mixture: Mixture, vectors: Vectors, priors: Priors) -> Floats:

@@ -21,6 +21,7 @@ from sqlfs.train.mixture import Mixture
 from sqlfs.train.options import TrainOptions
 from sqlfs.train.parameters import Estimates, rounded
 from sqlfs.train.priors import Priors
+from sqlfs.train.relations import differ_by_degree
 from sqlfs.train.scored import ScoredPairs
 from sqlfs.train.starts import typical_mixture
 from sqlfs.train.terms import dependence_terms
@@ -61,6 +62,9 @@ def train(
             else:
                 start = typical_mixture(vectors, priors, min(source.rows for source in plan.sources) / 2)
             rival = _parameters(prepared, model, start, vectors, options)
+            if priors.is_identified and differ_by_degree(mixture, vectors, priors):
+                # Variants would pass for duplicates, and it is safer to keep records apart.
+                duplicate_free = dict.fromkeys(range(len(plan.sources)), True) | dict(duplicate_free)
             rival, competition = _with_competition(
                 prepared, rival, duplicate_free, _TRUST * priors.is_identified
             )
