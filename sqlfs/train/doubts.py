@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sqlfs.train.competition import Competition
-from sqlfs.train.hypotheses import Hypothesis
+from sqlfs.train.hypotheses import FEW_MATCHES, Hypothesis
 from sqlfs.train.mixture import CORE, Mixture, responsibilities
 from sqlfs.train.priors import Priors
 from sqlfs.train.relations import differ_by_degree
@@ -16,8 +16,6 @@ from sqlfs.train.vectors import Floats, Vectors
 _MATTERS = 0.15
 # A choice is open unless its log odds pass this, which is about 20 to 1.
 _SETTLED = 3.0
-# Fewer matches than this show too little of how matches differ.
-_FEW_MATCHES = 30
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def doubts(
     )
     if not priors.is_identified:
         yield doubt("With so few informative columns, counts cannot tell matches from look-alikes.", at_edge)
-    if matches < _FEW_MATCHES:
+    if matches < FEW_MATCHES:
         yield doubt("There are too few matches, if any, to learn how duplicates differ.", at_edge)
     if competition is not None and competition.duplicate_free:
         # The competition for partners has answered the questions below.

@@ -11,6 +11,8 @@ from sqlfs.train.relations import Profiles, log_priors, match_log_odds
 from sqlfs.train.starts import LOOSE, STRICT, seeded, two_classes
 from sqlfs.train.vectors import Flags, Floats, Vectors
 
+#: Fewer matches than this show too little of how matches differ.
+FEW_MATCHES = 30
 # Classes are judged twice, since each verdict moves the others.
 _JUDGEMENTS, _ROUNDS_BETWEEN, _FINAL_ROUNDS = 2, 30, 200
 _ROUGH_TOLERANCE = 1e-4
@@ -64,15 +66,16 @@ def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
     hypothesis = _scored(fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE), vectors, priors)
     if hypothesis.log_odds[CORE] >= 0:
         return hypothesis
-    return _scored(_with_new_core(hypothesis.mixture, vectors, priors), vectors, priors)
+    return _scored(_with_new_core(hypothesis.mixture, vectors, priors), vectors, priors, is_learned=False)
 
 
-def _scored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
+def _scored(mixture: Mixture, vectors: Vectors, priors: Priors, is_learned: bool = True) -> Hypothesis:
     matches, look_alikes = log_priors(mixture, vectors, priors)
     # How a start happened to cut up the other classes is no merit, but a class that is hard to believe is a fault.
     surprises = np.minimum(np.where(mixture.is_match, matches, look_alikes), 0)[CORE + 1 :]
-    # Some pairs are always the most alike, so a core is no more convincing than it is large.
-    core = min((matches - look_alikes)[CORE], math.log(max(mixture.matches, 1)))
+    # Some pairs are always the most alike, so a core that was learned is no more convincing than it is large.
+    size = math.log(max(mixture.matches, 1) / FEW_MATCHES)
+    core = min((matches - look_alikes)[CORE], size) if is_learned else 0
     return Hypothesis(mixture, matches - look_alikes, float(core + surprises.sum()))
 
 

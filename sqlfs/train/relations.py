@@ -32,6 +32,7 @@ _CHANCE_SPREAD, _LEAST_SPREAD = 0.7, 0.55
 _OFTEN = 0.3
 # Where what identifies agrees less fully than this, matches and variants differ only by degree.
 _BY_DEGREE = 0.75
+_SOME_PAIRS = 10
 # A field with fewer bits than this shows too little of how dirty the data is.
 _TELLING_BITS = 3.0
 
@@ -64,7 +65,10 @@ class Profiles:
             chance = vectors.field_sums(priors.chance * grades)
             return np.asarray(((agreeing - chance) / np.maximum(1 - chance, 0.05)).clip(0, 1))
 
-        voice = np.minimum(2 * present, 1) * np.minimum(priors.bits, 1)
+        # An identifier speaks for a whole class as soon as some of its pairs have it.
+        holders = present * seen[:, None] * priors.having("identifier")
+        voice = np.maximum(np.minimum(2 * present, 1), holders / (holders + _SOME_PAIRS))
+        voice *= np.minimum(priors.bits, 1)
         return cls(beyond_chance(priors.grades), beyond_chance(priors.agrees * 1.0), voice, seen)
 
     @property
