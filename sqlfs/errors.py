@@ -60,3 +60,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return f"Did you mean {close[0]!r}?"
     more = f" and {len(names) - 12} more" if len(names) > 12 else ""
     return f"Choose from: {', '.join(names[:12])}{more}."
+
+
+class NoCandidatesError(TrainingError):
+    """Blocking finds no pair to learn from."""

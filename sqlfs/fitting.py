@@ -9,7 +9,7 @@ from sqlfs.auto.blocking import ErrorRates
 from sqlfs.cluster.rules import Rules
 from sqlfs.compiler.source import Source, as_modelled, pairs_among
 from sqlfs.engines import Engine
-from sqlfs.errors import InputError, suggest
+from sqlfs.errors import InputError, NoCandidatesError, suggest
 from sqlfs.model import Model
 from sqlfs.parts.comparison import Comparison, Level
 from sqlfs.parts.diagnostics import Diagnostics
@@ -80,7 +80,14 @@ def fit(
     stated = options.rules.stated_inputs(start.model, sources, options.is_lookup)
 
     prepared = prepare(engine, few, start.model, carried, frequencies, purpose)
-    trained = train(prepared, start.model, options.train, stated)
+    try:
+        trained = train(prepared, start.model, options.train, stated)
+    except NoCandidatesError:
+        if model is not None or options.design.blocking:
+            raise
+        # Rules that were chosen to find any likely match found none.
+        nothing = _NO_PAIRS.replace(blocking=["FALSE"])
+        return prepare(engine, sources, nothing), nothing
     if (wider := _with_more_rules(engine, few, start, trained)) is not start:
         engine.drop(prepared.table)
         start, prepared = wider, prepare(engine, few, wider.model, carried, frequencies, purpose)
@@ -144,11 +151,5 @@ def _explained(model: Model, start: Design, is_built: bool) -> Model:
     learned = model.diagnostics
     assert learned is not None
     # Advice on single levels is for their author, and nobody wrote those of a model that was built.
-    advice, warnings = (
-        ((), [each for each in learned.warnings if "Remove it" not in each])
-        if is_built
-        else (learned.advice, learned.warnings)
-    )
-    return model.replace(
-        diagnostics=replace(learned, choices=start.summary, advice=advice, warnings=warnings)
-    )
+    advice = () if is_built else learned.advice
+    return model.replace(diagnostics=replace(learned, choices=start.summary, advice=advice))

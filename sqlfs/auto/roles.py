@@ -38,6 +38,8 @@ _PEOPLE = ("given_name", "surname", "full_name")
 _VARIETY_OF_IDENTIFIERS = 0.25
 # A text that most records lack is a remark, not their name.
 _FILLED_IF_NAME = 0.7
+# Among many sparse columns of words, some look like names by chance.
+_FILLED_IF_PEOPLE = 0.3
 # Titles and firms hold a known given name less often than this.
 _SOME_GIVEN_NAMES = 0.1
 
@@ -49,7 +51,7 @@ def role_by_name(header: str) -> Role | None:
 def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> list[Attribute]:
     if any(each.meaning in ("sex", "birth date", "age") or each.kind == "email" for each in attributes):
         attributes = list(map(_as_person_if_name, attributes))
-    are_people = any(each.kind in _PEOPLE for each in attributes)
+    are_people = any(each.kind in _PEOPLE and max(each.filled) > _FILLED_IF_PEOPLE for each in attributes)
     attributes = [each if are_people else _as_title_if_name(each, attributes) for each in attributes]
     # Where no date is called a birth date, a person's widest one is taken for it.
     dates = [
@@ -93,7 +95,14 @@ def _as_person_if_name(attribute: Attribute) -> Attribute:
 
 def _as_title_if_name(attribute: Attribute, attributes: Sequence[Attribute]) -> Attribute:
     """A few words are the name of a thing if they are called so, or if the record has nothing else."""
-    is_called_so = attribute.meaning == "name" and attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
+    # A name that many records repeat is a group's, unless nothing else could be the entity's.
+    is_varied = attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
+    has_rival = any(
+        each.kind in ("title", "company") or each.meaning in ("name", "identifier")
+        for each in attributes
+        if each is not attribute
+    )
+    is_called_so = attribute.meaning == "name" and (is_varied or not has_rival)
     is_name = is_called_so or len(attributes) == 1
     return replace(attribute, kind="title") if is_name and attribute.kind in ("name", "phrase") else attribute
 

@@ -33,8 +33,8 @@ def diagnose(
         notes.append(f"Some evidence overlaps, so dependence terms keep it from counting twice: {groups}.")
     return Diagnostics(
         notes=notes,
-        warnings=list(_about_model(model, recall if has_matches and not doubts else 1)),
-        advice=[*_about_unseen(model), *_about_order(model)] if has_matches else [],
+        warnings=list(_about_blocking(recall if has_matches and not doubts else 1)),
+        advice=[*_about_idle(model), *([*_about_unseen(model), *_about_order(model)] if has_matches else [])],
         converged=mixture.converged,
         log_likelihood=[round(value, 2) for value in mixture.history],
         expected_matches=rounded(matches) if has_matches else 0,
@@ -47,9 +47,12 @@ def diagnose(
     )
 
 
-def _about_model(model: Spec, recall: float) -> Iterator[str]:
+def _about_blocking(recall: float) -> Iterator[str]:
     if recall < _LOW_RECALL:
         yield f"Blocking misses about {1 - recall:.0%} of the matches. Add a rule on other columns."
+
+
+def _about_idle(model: Spec) -> Iterator[str]:
     for comparison in model.comparisons:
         if _is_idle(comparison) and comparison.role not in IGNORED_ROLES:
             yield f"{comparison.name!r} is always missing or always alike, so it adds no weight. Remove it."

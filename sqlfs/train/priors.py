@@ -119,7 +119,9 @@ class Priors:
 
     def similarity(self, vectors: Vectors, without: int | None = None) -> Floats:
         """By vector: the share of its fields' bits on which it agrees, as a text matcher would see it."""
-        weights = (self.bits * (1 + self.identifies))[vectors.field] * (vectors.field != without)
+        # Where all pairs agree or none does, no field has any bits, and they count alike.
+        bits = self.bits if self.bits.any() else 1.0 * ~self.is_ignored
+        weights = (bits * (1 + self.identifies))[vectors.field] * (vectors.field != without)
         known = vectors.indicators @ (weights * vectors.present)
         # A pair that has few of the fields cannot be very similar.
         usual = float(vectors.totals @ (weights * vectors.present) / vectors.pairs.sum())
@@ -150,7 +152,7 @@ class Priors:
         for roles in (("identifier", "identifying"), (None, "address", "family", "shared"), ("trait",)):
             if (fields := self.having(*roles) & (self.bits > 0)).any():
                 return fields
-        return self.bits > 0
+        return self.bits > 0 if self.bits.any() else ~self.is_ignored
 
     def by_role(self, name: str) -> Floats:
         """By field: one number of its role's prior."""

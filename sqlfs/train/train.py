@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sqlfs.errors import TrainingError
+from sqlfs.errors import NoCandidatesError, TrainingError
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.train.adjustment import Regression, adjusted
@@ -93,7 +93,7 @@ def _fitted_mixtures(
         vectors = tabulate(fields, sample, labelled)
         if reason := _hopelessness(model, vectors, options.em):
             if options.labels is None or options.counts_labels:
-                raise TrainingError(reason)
+                raise (TrainingError if vectors.blocked.any() else NoCandidatesError)(reason)
             return _fitted_mixtures(prepared, model, replace(options, em=False))
         priors = Priors.of(model, vectors, prepared.plan.rows)
         found = hypotheses(

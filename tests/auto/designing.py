@@ -2,14 +2,11 @@
 
 from datetime import date, timedelta
 
-import pytest
 from invented import people
 
 from sqlfs.auto import DesignOptions, design
 from sqlfs.engines import connect
 from sqlfs.prepare import Inputs
-
-TOO_FEW_PAIRS = pytest.mark.xfail(reason="Training needs some pairs that agree and some that do not.")
 
 
 def designed(*tables, mode=None, **options):

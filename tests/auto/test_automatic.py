@@ -5,7 +5,7 @@ import random
 import pyarrow as pa
 import pytest
 import sqlglot
-from designing import TOO_FEW_PAIRS, day, designed, halves
+from designing import day, designed, halves
 from invented import clustered, f1, frame, noisy, pairs_of, people, true_pairs, typo, word
 from sqlglot import exp
 from support import run
@@ -241,7 +241,7 @@ def test_nothing_to_compare_is_an_error():
         sqlfs.dedupe(pa.table({"id": [1, 2, 3], "a": [None] * 3}), id="id")
 
 
-@pytest.mark.parametrize("count", [0, 1, *(pytest.param(count, marks=TOO_FEW_PAIRS) for count in (2, 5))])
+@pytest.mark.parametrize("count", [0, 1, 2, 5])
 def test_tiny_inputs_keep_every_row(count):
     records = frame(people(10, copies=(1,), gaps=0)).slice(0, count)
 

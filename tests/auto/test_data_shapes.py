@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from designing import TOO_FEW_PAIRS, designed
+from designing import designed
 from invented import clustered, f1, frame, noisy, pairs_of, people, true_pairs, typo, word
 
 import sqlfs
@@ -83,7 +83,6 @@ def test_people_dealt_into_many_files():
     assert 2 * len(found & true) / (len(found) + len(true)) > 0.95
 
 
-@TOO_FEW_PAIRS
 def test_identical_rows_are_one_cluster():
     rows = people(1, copies=(3,), errors=0, gaps=0)
 

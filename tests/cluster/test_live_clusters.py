@@ -53,7 +53,6 @@ def test_linking_updating_and_looking_up(postgres, crm):  # noqa: F811
             each.close()
 
 
-@pytest.mark.xfail(reason="A cast from INTEGER to BIGINT is dropped, so that sampling overflows.")
 @pytest.mark.xdist_group("postgres")
 def test_matching_and_crowds(postgres, crm):  # noqa: F811
     for name, rows, first in (("asked", ROWS, 1), ("listed", [*ROWS[1:], *ROWS[:1] * 150], 11)):

@@ -39,6 +39,9 @@ def cast(w: Writer, value: Value, type_name: str, is_try: bool) -> Value:
         return replace(w.call("_cast", value, Value(w.dialect.types.get(DECIMAL, type_name))), type=DECIMAL)
     if target in (OTHER, DECIMAL) or target.item in (OTHER, DECIMAL):
         raise Refusal("Cast to VARCHAR, BIGINT, DOUBLE, DATE or TIMESTAMP.")
+    if value.type == INTEGER and type_name == "BIGINT" and w.has("_widen") and not is_try:
+        # An integer column may have 32 bits, and arithmetic on it would overflow.
+        return w.call("_long", value)
     if not is_try or target == TEXT or value.type == NULL:
         return convert(w, value, target)
     if value.type == UNKNOWN and target in (DOUBLE, DATE, TIMESTAMP):

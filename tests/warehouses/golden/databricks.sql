@@ -27,7 +27,7 @@ WITH `sqlfs_inputs` AS (SELECT inline(array(struct(*))) FROM (
   FROM `sqlfs_terms` AS c
   CROSS JOIN (
     SELECT
-      COALESCE(CAST(SUM(`records`) AS BIGINT), 0) AS `total`
+      CAST(COALESCE(CAST(SUM(`records`) AS BIGINT), 0) AS BIGINT) AS `total`
     FROM `sqlfs_terms`
   ) AS t
 ),
