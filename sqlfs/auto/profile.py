@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from sqlfs.auto.headers import meaning_of
 from sqlfs.auto.placeholders import placeholders_among
 from sqlfs.auto.shapes import SHAPES
 from sqlfs.compare import words
@@ -15,6 +14,7 @@ from sqlfs.compiler import spelling
 from sqlfs.compiler.sampling import sampled
 from sqlfs.compiler.source import Family, Source, family
 from sqlfs.engines import Engine
+from sqlfs.parts.headers import meaning_of
 from sqlfs.sql.syntax import column, literal, parse, text
 from sqlfs.sql.template import render
 

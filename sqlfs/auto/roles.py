@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlfs.auto.attributes import Attribute
-from sqlfs.auto.headers import meaning_of
 from sqlfs.auto.kinds import TITLE_WORDS
 from sqlfs.compiler.source import fold
+from sqlfs.parts.headers import meaning_of
 from sqlfs.parts.roles import Role
 
 _MEANINGS: dict[Role, tuple[str, ...]] = {
@@ -33,6 +33,7 @@ _KINDS: dict[Role, tuple[str, ...]] = {
     "address": ("address", "unit", "postcode", "latitude", "longitude"),
     "trait": ("middle_name", "category", "year", "integer", "number", "date", "time"),
 }
+_NAMES = ("company", "title")
 _PEOPLE = ("given_name", "surname", "full_name")
 # What is called an id but has less variety than this numbers a group, such as a shop or a ward.
 _VARIETY_OF_IDENTIFIERS = 0.25
@@ -61,6 +62,12 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
     ]
     born = max(dates, key=lambda each: (each.meaning is not None, each.typical.days), default=None)
     roles = ["identifying" if each is born else _role(each, are_people) for each in attributes]
+    if any(each.kind in _NAMES and each.meaning for each, role in zip(attributes, roles, strict=True) if role == "identifying"):
+        # Beside a text that is called the name, another could be anything.
+        roles = [
+            None if each.kind in _NAMES and each.meaning is None else role
+            for each, role in zip(attributes, roles, strict=True)
+        ]
     if "identifying" not in roles and not are_people:
         roles = [
             role or ("identifying" if each.kind == "text" else None)
@@ -98,7 +105,7 @@ def _as_title_if_name(attribute: Attribute, attributes: Sequence[Attribute]) -> 
     # A name that many records repeat is a group's, unless nothing else could be the entity's.
     is_varied = attribute.typical.variety > _VARIETY_OF_IDENTIFIERS
     has_rival = any(
-        each.kind in ("title", "company") or each.meaning in ("name", "identifier")
+        each.kind in _NAMES or each.meaning in ("name", "identifier")
         for each in attributes
         if each is not attribute
     )
@@ -113,6 +120,6 @@ def _role(attribute: Attribute, are_people: bool) -> Role | None:
         return "identifier" if attribute.typical.variety > _VARIETY_OF_IDENTIFIERS else "trait"
     if role := _role_listing(_MEANINGS, meaning) or _role_listing(_KINDS, kind):
         return role
-    if kind in ("company", "title") and (meaning or max(attribute.filled) > _FILLED_IF_NAME):
+    if kind in _NAMES and (meaning or max(attribute.filled) > _FILLED_IF_NAME):
         return "shared" if are_people else "identifying"
     return None

@@ -21,6 +21,8 @@ from sqlfs.train.fields import Field
 #: Pairs to look at. With these, m is within about 0.01, and a u of 1 in 1,000 within 4%.
 CANDIDATE_PAIRS = 300_000
 RANDOM_PAIRS = 700_000
+# Fewer pairs than this show too little of what agrees by chance.
+_LEAST_PAIRS = 200
 # Rarities are added up as whole numbers, whose sum is the same in any order.
 _PARTS_OF_A_BIT = 8
 #: What a pair's label column holds.
@@ -91,7 +93,8 @@ def sample_pairs(
         # With no blocking, the few matches can be anywhere.
         rest = Join(-1, ())
         pairing = Pairing(table, table, joins=[rest])
-        return Sample(count_vectors(prepared, fields, pairing, label), (1.0,) * (len(plan.joins) + 1))
+        counts = _with_unseen_pairs(count_vectors(prepared, fields, pairing, label), fields)
+        return Sample(counts, (1.0,) * (len(plan.joins) + 1))
     shares = _fair_shares(prepared.join_sizes, effort * candidates)
     if min(shares) < 1 and not all(map(_is_counted_exactly, plan.joins)):
         # Those sizes are only upper bounds, so measure the real ones on the sample.
@@ -102,6 +105,17 @@ def sample_pairs(
         listed = prepared.engine.store(pair_keys(plan, pairing), "sampled")
         counts = count_vectors(prepared, fields, Pairing.of(table, listed), label)
     return Sample(counts, (*shares, rest_share))
+
+
+def _with_unseen_pairs(counts: Counts, fields: Sequence[Field]) -> Counts:
+    """A handful of records cannot show that agreement is rare, so pairs that agree on nothing are added."""
+    lacking = _LEAST_PAIRS - counts.pairs.sum()
+    if lacking <= 0:
+        return counts
+    # A comparison that no pair has stays missing, and the state of a last level is the number of levels.
+    is_present = (counts.states % [field.levels + 1 for field in fields]).any(axis=0)
+    unseen = ([is_present * [field.levels for field in fields]], [UNLABELLED], [lacking], [[0, 0]])
+    return Counts(*map(np.concatenate, zip(vars(counts).values(), unseen, strict=True)))
 
 
 def _is_counted_exactly(join: Join) -> bool:

@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from sqlfs.compiler.usage import columns_behind
 from sqlfs.parts.comparison import Level
+from sqlfs.parts.headers import meaning_of
 from sqlfs.parts.roles import Role
 from sqlfs.parts.spec import Spec
 from sqlfs.train.vectors import Flags, Floats, Vectors
@@ -48,6 +50,8 @@ THING_PRIORS: dict[Role | None, RolePrior] = ROLE_PRIORS | {
     "address": replace(ROLE_PRIORS["address"], change=0.03, useless=0.03),
     "identifying": replace(ROLE_PRIORS["identifying"], relatives=0.2),
 }
+#: Where nothing is known to identify, any field without a role may, and look-alikes would not share it.
+UNKNOWN_PRIOR = replace(ROLE_PRIORS[None], relatives=0.4)
 # Where the model does not say, a level is agreement if it has this share of the rarest level's surprisal.
 _AGREEING_SURPRISAL = 0.65
 # From one level to the next above, look-alikes thin out to less than this share.
@@ -65,6 +69,7 @@ _MOST_BITS = 12.0
 @dataclass(frozen=True)
 class Priors:
     records: int
+    are_people: bool
     #: By field: its role, and the surprisal of agreeing on it by chance.
     roles: tuple[Role | None, ...]
     bits: Floats
@@ -82,13 +87,16 @@ class Priors:
     @classmethod
     def of(cls, model: Spec, vectors: Vectors, records: int) -> "Priors":
         roles = [each.role for each in model.comparisons]
+        are_people = _has_surname(model)
         roles += [None] * (len(vectors.spans) - len(roles))
         stated = _by_state(model, vectors, lambda level: np.nan if level.agrees is None else level.agrees)
         is_open = np.isnan(stated) & _is_rare(vectors) & (vectors.field < len(model.comparisons))
         fixed = [_by_state(model, vectors, partial(_fixed, name)) for name in "mu"]
 
         has_degrees = vectors.field_sums(is_open * 1) > 0
-        is_title = has_degrees & [role == "identifying" and "family" not in roles for role in roles]
+        is_title = has_degrees & [role == "identifying" and not are_people for role in roles]
+        # A person's name or birth date that is nearly the same has an error, and is no variant.
+        is_graded = is_open & ~np.array([role == "identifying" and are_people for role in roles])[vectors.field]
 
         def with_agreement(agrees: Flags) -> Priors:
             is_strict = [role in ("identifier", "identifying") for role in roles] & ~has_degrees
@@ -103,11 +111,12 @@ class Priors:
             bits[is_title & (bits > 0)] = _MOST_BITS
             priors = cls(
                 records,
+                are_people,
                 tuple(roles),
                 bits,
                 agrees,
                 typical,
-                _grades(vectors, agrees, is_open),
+                _grades(vectors, agrees, is_graded),
                 vectors.totals,
                 *fixed,
             )
@@ -156,8 +165,16 @@ class Priors:
 
     def by_role(self, name: str) -> Floats:
         """By field: one number of its role's prior."""
-        table = ROLE_PRIORS if "family" in self.roles else THING_PRIORS
+        table = ROLE_PRIORS if self.are_people else THING_PRIORS
+        if self.identifies[self.having(None)].any():
+            table = table | {None: UNKNOWN_PRIOR}
         return np.array([getattr(table.get(role, table[None]), name) for role in self.roles])
+
+
+def _has_surname(model: Spec) -> bool:
+    """Whether a comparison is of surnames, or reads them beside something else."""
+    columns = (name for each in model.comparisons for name in columns_behind(model, each))
+    return any(each.role == "family" for each in model.comparisons) or "surname" in map(meaning_of, columns)
 
 
 def _is_rare(vectors: Vectors) -> Flags:

@@ -95,7 +95,7 @@ class Profiles:
 def differ_by_degree(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
     """Whether matches are only partly alike in a name of a thing, so that they shade into its variants."""
     profiles = Profiles.of(mixture, vectors, priors)
-    is_title = priors.identifies & ~priors.having("family").any() & (profiles.voice[CORE] > 0.5)
+    is_title = priors.identifies & (not priors.are_people) & (profiles.voice[CORE] > 0.5)
     is_title &= priors.bits > 0.5 * (priors.bits * is_title).max()
     return bool((profiles.agreement[CORE][is_title] < _BY_DEGREE).any())
 
@@ -111,7 +111,7 @@ def error_rates(mixture: Mixture, vectors: Vectors, priors: Priors) -> Floats:
     gross = sizes @ (1 - profiles.agreement) / sizes.sum() - inexact
     is_stable = priors.having("identifier", "identifying", "family") & (priors.bits > _TELLING_BITS)
     is_stable |= (
-        priors.having("trait") & priors.having("family").any() & (gross < 0.5) & (priors.bits > _TELLING_BITS)
+        priors.having("trait") & priors.are_people & (gross < 0.5) & (priors.bits > _TELLING_BITS)
     )
     is_stable &= (profiles.voice[CORE] > 0.9) & (inexact < 0.05)
     excess = (gross - change).clip(0, 0.5) * is_stable

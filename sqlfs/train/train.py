@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-
+from sqlfs.compiler.plan import Plan
 from sqlfs.errors import NoCandidatesError, TrainingError
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
@@ -91,7 +90,7 @@ def _fitted_mixtures(
     for candidates in (CANDIDATE_PAIRS, 10 * CANDIDATE_PAIRS):
         sample = sample_pairs(prepared, fields, entity_label(prepared, options.entity), candidates)
         vectors = tabulate(fields, sample, labelled)
-        if reason := _hopelessness(model, vectors, options.em):
+        if reason := _hopelessness(prepared.plan, model, vectors, options.em):
             if options.labels is None or options.counts_labels:
                 raise (TrainingError if vectors.blocked.any() else NoCandidatesError)(reason)
             return _fitted_mixtures(prepared, model, replace(options, em=False))
@@ -148,7 +147,7 @@ def _exact_top(prepared: Prepared, estimates: Estimates, field: int) -> int | No
     return agreeing_pairs(prepared, prepared.plan.ladders[field])
 
 
-def _hopelessness(model: Spec, vectors: Vectors, em: bool) -> str | None:
+def _hopelessness(plan: Plan, model: Spec, vectors: Vectors, em: bool) -> str | None:
     """Why nothing can be learned, if that is so."""
     if vectors.labelled_matches.any():
         return None
@@ -157,8 +156,8 @@ def _hopelessness(model: Spec, vectors: Vectors, em: bool) -> str | None:
     rules = "; ".join(rule[:100] for rule in model.blocking)
     if not vectors.blocked.any():
         return f"The blocking rules find no pairs to learn from: {rules}. Loosen them, or add one."
-    levels = vectors.level[vectors.states[vectors.blocked, 0]]
-    if len(model.comparisons) == 1 and model.blocking and len(np.unique(levels)) == 1:
+    top = plan.ladders[0].steps[0].condition
+    if len(model.comparisons) == 1 and all(top in join.terms for join in plan.joins):
         return (
             f"Nothing is left to estimate from: blocking on {rules} settles {model.comparisons[0].name!r}, "
             "the only comparison. Add a comparison on another column, or pass labels."
