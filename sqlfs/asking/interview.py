@@ -137,4 +137,4 @@ class Interview:
 
     @property
     def _lesson(self) -> Lesson:
-        return self._outlook.lesson
+        return self._outlook.lesson.concluded(self._stated)

@@ -21,6 +21,8 @@ _PROOF = {True: 20.0, False: 3.0}
 _PROOF_OF_DUPLICATES = 10.0
 # Labels that are nearly all of one kind may have been picked for that, and then say nothing of the boundary.
 _LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND = 3, 0.05
+# With matches alone, a kind of pair is accepted if it has this share of the labels that matches would have.
+_BACKGROUND = 0.5
 # A model is in doubt once its labels have changed the verdict on this share of its matches.
 _OVERTURNED = 0.15
 
@@ -39,18 +41,37 @@ class Lesson:
     is_proven: bool
 
     @classmethod
-    def of(cls, pool: Pool, answers: Answers, stated: Mapping[int, bool]) -> "Lesson":
-        """`stated` holds what the user has said of whether inputs are duplicate-free."""
+    def of(
+        cls, pool: Pool, answers: Answers, stated: Mapping[int, bool], background: float = 0.0
+    ) -> "Lesson":
+        """`stated` holds what the user has said of whether inputs are duplicate-free.
+
+        Each candidate that the model rejects counts as `background` of a labelled non-match.
+        """
         own = pool.free_inputs(stated)
         proof = math.log(_PROOF[bool(pool.model.diagnostics and pool.model.diagnostics.confident)])
-        uncorrected = Posterior.of(RIGHT, *pool.examples(answers, pool.lifts(own))).evidence
+        uncorrected = Posterior.of(RIGHT, pool.examples(answers, pool.lifts(own), background)).evidence
         options = []
-        for free in pool.possibly_free(stated):
-            lifts, posterior = _fitted(pool, answers, free)
+        for free in [own] if background else pool.possibly_free(stated):
+            lifts, posterior = _fitted(pool, answers, free, background)
             lead = posterior.evidence - uncorrected - math.log(_PROOF_OF_DUPLICATES) * (free != own)
-            is_proven = lead > proof and _has_both_kinds(answers.decided.values())
+            is_proven = lead > proof and (background > 0 or _has_both_kinds(answers.decided.values()))
             options.append((lead, cls(pool, answers, free, lifts, posterior, is_proven)))
         return max(options, key=lambda option: option[0])[1]
+
+    def concluded(self, stated: Mapping[int, bool]) -> "Lesson":
+        """The lesson to act on. Matches alone can teach too, if they seem to be a fair sample of all.
+
+        Then matches are labelled at one rate everywhere, and where labels are far rarer, so are matches.
+        """
+        pool, labels = self.pool, self.answers.decided
+        if _has_both_kinds(labels.values()):
+            return self
+        is_accepted = pool.pairs.weights + pool.lifts(pool.free_inputs(stated)) > 0
+        known = is_accepted[pool.positions([pair for pair, label in labels.items() if label])].sum()
+        if not _is_some(known, len(labels)):
+            return self
+        return Lesson.of(pool, self.answers, stated, _BACKGROUND * known / is_accepted.sum())
 
     @cached_property
     def weights(self) -> Floats:
@@ -73,19 +94,21 @@ class Lesson:
             corrections.shift(mean),
             corrections.gains(mean),
             prior,
-            pool.pairs.levels,
+            pool.pairs,
             after,
         )
         is_overturned = np.abs(after - before).sum() > _OVERTURNED * after.sum()
         return _with_findings(model.replace(duplicate_free=sorted(self.free)), possible, is_overturned)
 
 
-def _fitted(pool: Pool, answers: Answers, free: frozenset[int]) -> tuple[Floats, Posterior]:
+def _fitted(
+    pool: Pool, answers: Answers, free: frozenset[int], background: float
+) -> tuple[Floats, Posterior]:
     """Corrections change which pairs win their competitions, so those are held again once."""
 
     def likeliest(lifts: Floats) -> Posterior:
-        examples = pool.examples(answers, lifts)
-        return max((Posterior.of(trust, *examples) for trust in WRONG), key=lambda each: each.evidence)
+        examples = pool.examples(answers, lifts, background)
+        return max((Posterior.of(trust, examples) for trust in WRONG), key=lambda each: each.evidence)
 
     lifts = pool.lifts(free)
     if free and answers.decided:
@@ -94,8 +117,11 @@ def _fitted(pool: Pool, answers: Answers, free: frozenset[int]) -> tuple[Floats,
 
 
 def _has_both_kinds(labels: Collection[bool]) -> bool:
-    fewer = min(sum(labels), len(labels) - sum(labels))
-    return fewer >= max(_LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND * len(labels))
+    return _is_some(min(sum(labels), len(labels) - sum(labels)), len(labels))
+
+
+def _is_some(count: int, labels: int) -> bool:
+    return bool(count >= max(_LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND * labels))
 
 
 def _with_findings(model: Model, possible_pairs: int, is_overturned: bool) -> Model:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from sqlglot import exp
 
 from sqlfs.asking.answers import Answers, Keys
 from sqlfs.asking.corrections import Corrections
+from sqlfs.asking.posterior import Examples
 from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.sampling import random_pairs
 from sqlfs.explain.evidence import store_pairs
@@ -16,11 +18,13 @@ from sqlfs.model import Model
 from sqlfs.prepare import Prepared
 from sqlfs.train.competition import Contest
 from sqlfs.train.scored import ScoredPairs
-from sqlfs.train.vectors import Flags, Floats
+from sqlfs.train.vectors import Floats
 
 # A model can be confidently wrong, so labels may lift a pair from far under the threshold.
 _FLOOR = -40.0
 _MOST_PAIRS = 120_000
+# So many pairs stand for all those that the model rejects.
+_MOST_REJECTED = 2000
 # Pairs that blocking misses are looked for among this many at random, and this many are kept.
 _RANDOM_PAIRS, _MOST_MISSED = 200_000, 100
 
@@ -73,17 +77,29 @@ class Pool:
             self._first_lifts[free] = self._contest.lifts(self.pairs.weights, free)
         return self._first_lifts[free]
 
-    def examples(self, answers: Answers, lifts: Floats) -> tuple[Floats, Floats, Flags]:
-        """The log odds, the features and the labels of the answered pairs."""
+    def examples(self, answers: Answers, lifts: Floats, background: float) -> Examples:
+        """The answered pairs and, with a `background`, rejected candidates that each count as so much."""
         self._score([pair for pair in answers.decided if pair not in self._position])
-        rows = []
-        for pair, label in answers.decided.items():
-            if (n := self._position.get(pair)) is not None:
-                rows.append((self.pairs.weights[n] + lifts[n], self.features[self.kind[n]], label))
-            else:
-                rows.append((*self._others[pair], label))
-        offsets, features, labels = (np.array([row[part] for row in rows]) for part in range(3))
-        return offsets, features.reshape(len(rows), self.features.shape[1]), labels.astype(bool)
+        offsets = self.pairs.weights + lifts
+
+        def described(position: int) -> tuple[float, Floats]:
+            return offsets[position], self.features[self.kind[position]]
+
+        rows = [
+            (
+                *(self._others[pair] if pair not in self._position else described(self._position[pair])),
+                label,
+                1.0,
+            )
+            for pair, label in answers.decided.items()
+        ]
+        if background:
+            # The pairs are in order of weight, and ever longer runs of them are taken as one.
+            rejected = np.flatnonzero(offsets <= 0)
+            starts = np.unique(np.geomspace(1, len(rejected) + 1, _MOST_REJECTED).astype(int)) - 1
+            rows += [(*described(rejected[n]), False, background * (end - n)) for n, end in pairwise(starts)]
+        offsets, features, labels, counts = (np.array([row[part] for row in rows]) for part in range(4))
+        return Examples(offsets, features.reshape(len(rows), self.features.shape[1]), labels, counts)
 
     @cached_property
     def missed(self) -> ScoredPairs:

@@ -19,6 +19,15 @@ _MOST_STEPS, _SETTLED = 40, 1e-3
 
 
 @dataclass(frozen=True)
+class Examples:
+    #: By pair: its log odds under the model in bits, its features, its label, and the labels that it is worth.
+    offsets: Floats
+    features: Floats
+    is_match: Flags
+    counts: Floats
+
+
+@dataclass(frozen=True)
 class Trust:
     """A hypothesis about how wrong the model is."""
 
@@ -41,17 +50,16 @@ class Posterior:
     evidence: float
 
     @classmethod
-    def of(cls, trust: Trust, offsets: Floats, features: Floats, is_match: Flags) -> "Posterior":
-        """`offsets` are the labelled pairs' log odds under the model, in bits."""
-        signs = np.where(is_match, 1.0, -1.0)
+    def of(cls, trust: Trust, examples: Examples) -> "Posterior":
+        signs, counts = np.where(examples.is_match, 1.0, -1.0), examples.counts
         # In these units the prior is standard normal, and a greater margin is a likelier label.
-        margins = trust.sharpness * signs * offsets
-        design = trust.sharpness * trust.spread * signs[:, None] * features
+        margins = trust.sharpness * signs * examples.offsets
+        design = trust.sharpness * trust.spread * signs[:, None] * examples.features
         mode, identity = np.zeros(design.shape[1]), np.eye(design.shape[1])
         for _ in range(_MOST_STEPS):
             fitted = probabilities(margins + design @ mode)
             likelihoods = _SURPRISES / 2 + (1 - _SURPRISES) * fitted
-            heeded = (1 - _SURPRISES) * fitted / likelihoods
+            heeded = counts * (1 - _SURPRISES) * fitted / likelihoods
             slope = _LN2 * design.T @ (heeded * (1 - fitted)) - mode
             # Newton's step overshoots where a label is unlikely, so there the curvature is overstated.
             curvature = _LN2**2 * heeded * (1 - fitted) * np.maximum(fitted, 0.25)
@@ -60,5 +68,5 @@ class Posterior:
             if np.abs(step).max() < _SETTLED:
                 break
             mode += step
-        evidence = np.log(likelihoods).sum() - mode @ mode / 2 - np.linalg.slogdet(precision)[1] / 2
+        evidence = counts @ np.log(likelihoods) - mode @ mode / 2 - np.linalg.slogdet(precision)[1] / 2
         return cls(trust, trust.spread * mode, trust.spread**2 * np.linalg.inv(precision), float(evidence))

@@ -25,6 +25,9 @@ from sqlfs.prepare.prepared import input_columns, modelled
 # A summary lists this many rules, and this many names in a sentence, and counts the rest.
 _RULES_SHOWN, _NAMES_SHOWN = 4, 12
 
+# Among fewer records than this, every value looks common.
+_ROWS_FOR_FREQUENCIES = 30
+
 
 @dataclass(frozen=True)
 class Design:
@@ -68,8 +71,8 @@ def design(engine: Engine, sources: Sequence[Source], mode: Mode, options: Desig
     }
     ours = [each for each in attributes if fold(each.name) not in map(fold, options.compared)]
     comparisons = [made for each in ours for made in comparisons_for(each, is_linkage=mode == "link")]
-    if len(attributes) == 1 and ours:
-        # With nothing else to go on, a text that many records have is no less surely one entity's.
+    # With nothing else to go on, a text that many records have is no less surely one entity's.
+    if len(attributes) == 1 or sum(source.rows for source in sources) < _ROWS_FOR_FREQUENCIES:
         comparisons = [each.without_term_frequency() for each in comparisons]
     if mode == "link":
         comparisons += rank_comparisons(ours, sum(source.rows for source in sources))
@@ -98,11 +101,8 @@ def completed(engine: Engine, sources: Sequence[Source], model: Model, options: 
         not (model.blocking or options.blocking)
         and pairs_among(sources, model.mode_for(len(sources))) > LEAST_PAIRS
     )
-    unknown = [
-        name for each in model.comparisons if each.role is None for name in columns_behind(model, each)
-    ]
-    wanted = input_columns(model) if needs_rules else list(dict.fromkeys(unknown))
-    attributes = describe_columns(engine, sources, wanted) if wanted else []
+    lacks_roles = any(each.role is None for each in model.comparisons)
+    attributes = describe_columns(engine, sources, input_columns(model)) if needs_rules or lacks_roles else []
     start = Design(_with_roles(model, attributes, {}), attributes=tuple(attributes) if needs_rules else ())
     return _with_given_rules(start, options)
 

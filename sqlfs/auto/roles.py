@@ -62,7 +62,11 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
     ]
     born = max(dates, key=lambda each: (each.meaning is not None, each.typical.days), default=None)
     roles = ["identifying" if each is born else _role(each, are_people) for each in attributes]
-    if any(each.kind in _NAMES and each.meaning for each, role in zip(attributes, roles, strict=True) if role == "identifying"):
+    if any(
+        each.kind in _NAMES and each.meaning
+        for each, role in zip(attributes, roles, strict=True)
+        if role == "identifying"
+    ):
         # Beside a text that is called the name, another could be anything.
         roles = [
             None if each.kind in _NAMES and each.meaning is None else role

@@ -80,7 +80,8 @@ def describe_columns(engine: Engine, sources: Sequence[Source], names: Sequence[
         columns = {n: each for n, each in enumerate(found.columns) if own[each.source][each.name] == name}
         kind = _common_kind([kind_of(each) for each in columns.values() if each.values])
         attributes.append(Attribute.of(name, kind, columns, stem=f"{name}__blocking"))
-    return with_roles([each for each in attributes if each.inputs], {})
+    attributes = [each for each in attributes if each.inputs]
+    return with_roles(attributes, {each.name: "derived" for each in _repeats(attributes, found)})
 
 
 def _check(sources: Sequence[Source], options: DesignOptions) -> None:

@@ -15,6 +15,7 @@ from sqlfs.parts.comparison import MISSING, Comparison
 from sqlfs.parts.dependence import Dependence
 from sqlfs.parts.spec import Spec
 from sqlfs.train.parameters import rounded
+from sqlfs.train.scored import ScoredPairs
 from sqlfs.train.vectors import Floats, Integers
 from sqlfs.weights import probability_to_weight
 
@@ -81,16 +82,16 @@ def probabilities(weights: Floats) -> Floats:
 
 
 def adjusted(
-    model: ModelT, shift: float, by_level: Sequence[Floats], prior: float, levels: Integers, matches: Floats
+    model: ModelT, shift: float, by_level: Sequence[Floats], prior: float, pairs: ScoredPairs, matches: Floats
 ) -> ModelT:
     """The model with every weight moved by `shift`, and each level's by its gain.
 
-    Each m is counted again from some pairs' `levels` and probabilities, and a term holds what m does not.
+    Each m follows the `pairs`' new probabilities, which are `matches`, and a term holds what m does not.
     """
     shift += model.prior_weight - probability_to_weight(prior)
     comparisons, terms = [], {term.name: term for term in model.dependence}
     for index, (comparison, gains) in enumerate(zip(model.comparisons, by_level, strict=True)):
-        counted = _recounted(comparison, levels[:, index], matches)
+        counted = _recounted(comparison, pairs.levels[:, index], probabilities(pairs.weights), matches)
         comparisons.append(counted)
         moved = [new.weight - old.weight for new, old in zip(counted.levels, comparison.levels, strict=True)]
         # The first comparison's term also carries what the intercept has beyond the new prior.
@@ -105,11 +106,14 @@ def adjusted(
     return replace(model, comparisons=comparisons, dependence=list(terms.values()), prior=prior)
 
 
-def _recounted(comparison: Comparison, levels: Integers, matches: Floats) -> Comparison:
+def _recounted(comparison: Comparison, levels: Integers, before: Floats, after: Floats) -> Comparison:
+    """Blocking favours some levels, so m changes by the ratio of the counts, and not to the counts."""
     if not is_adjustable(comparison) or comparison.role == "derived":
         return comparison
-    seen = np.bincount(levels[levels != MISSING], matches[levels != MISSING], len(comparison.levels))
-    counts = seen + _EARLIER_PAIRS * np.array([level.m for level in comparison.levels])
+    m, is_present = np.array([level.m for level in comparison.levels]), levels != MISSING
+    earlier, seen = (np.bincount(levels[is_present], each[is_present], len(m)) for each in (before, after))
+    growth = (seen.sum() + 1) / (earlier.sum() + 1)
+    counts = m * (seen + _EARLIER_PAIRS * m) / (growth * earlier + _EARLIER_PAIRS * m)
     return replace(
         comparison,
         levels=[

@@ -22,6 +22,8 @@ _ROUNDS, _LAST_ROUNDS, _SWEEPS = 30, 10, 3
 _LIFT_SWEEPS = 4
 # Each input starts with this share of duplicates. With under the second share, it is taken to have none.
 _FIRST_GUESS, _FEW_DUPLICATES = 0.02, 0.02
+# Records that are the same throughout are taken for a match by this much, whatever the competition says.
+_TRUST_IN_COPIES = 0.5
 # So many records with no partner are added to each input, so that a tiny one is never quite taken.
 _SPARE_RECORDS = 10
 
@@ -41,23 +43,33 @@ class Competition:
 
 
 def compete(
-    pairs: ScoredPairs, regression: Regression, rows: Sequence[int], stated: Mapping[int, bool], trust: float
+    pairs: ScoredPairs,
+    regression: Regression,
+    rows: Sequence[int],
+    stated: Mapping[int, bool],
+    trust: float,
+    is_copy: Flags,
 ) -> Competition:
     """Fit the regression in place.
 
     `stated` says of some inputs whether they are duplicate-free. `trust` is the weight that the model's own
     probabilities keep, since look-alikes crowd round the same records and so pass for competitors.
+    `is_copy` marks the pairs that are the same in every comparison.
     """
-    market = _Market(pairs, regression, rows, trust)
+    market = _Market(pairs, regression, rows, trust, is_copy)
     is_open = np.array([source not in stated for source in range(len(rows))])
     is_free = np.array([stated.get(source, False) for source in range(len(rows))])
-    duplicates = market.fit(_ROUNDS, _FIRST_GUESS * is_open, is_open | is_free, is_open)
+    # Two copies of one record are duplicates whatever the weights, which could otherwise sink to deny it.
+    least = market.repeats() * is_open
+    duplicates = market.fit(
+        _ROUNDS, np.maximum(_FIRST_GUESS * is_open, least), is_open | is_free, is_open, least
+    )
     # Left records are sampled, and a duplicate among them shows only if its original was drawn too.
     duplicates[:-1] /= pairs.share
     is_free |= is_open & (duplicates < _FEW_DUPLICATES)
     if is_free.any():
         # Clustering knows only inputs with duplicates and without, so the last rounds are like it.
-        market.fit(_LAST_ROUNDS, np.zeros(len(rows)), is_free, np.zeros_like(is_open))
+        market.fit(_LAST_ROUNDS, np.zeros(len(rows)), is_free, np.zeros_like(is_open), least)
     return Competition(
         market.matches,
         float(market.before.sum() / pairs.share),
@@ -94,13 +106,22 @@ class Contest:
 
 
 class _Market:
-    def __init__(self, pairs: ScoredPairs, regression: Regression, rows: Sequence[int], trust: float) -> None:
+    def __init__(
+        self, pairs: ScoredPairs, regression: Regression, rows: Sequence[int], trust: float, is_copy: Flags
+    ) -> None:
         self._sides = [_Side(pairs, side, rows) for side in (0, 1)]
-        self._regression, self._trust = regression, trust
+        self._regression, self._trust, self._is_copy = regression, trust, is_copy
         self.before = self.matches = probabilities(regression.weights)
 
-    def fit(self, rounds: int, duplicates: Floats, is_limited: Flags, is_learned: Flags) -> Floats:
-        """EM, in which the `duplicates` of the inputs that are `is_learned` are parameters too."""
+    def repeats(self) -> Floats:
+        """By input: the share of the copies in which it gives a record a second partner."""
+        further, partners = np.sum([side.repeats(self._is_copy) for side in self._sides], axis=0)
+        return np.asarray(further / (partners + _SPARE_RECORDS))
+
+    def fit(
+        self, rounds: int, duplicates: Floats, is_limited: Flags, is_learned: Flags, least: Floats
+    ) -> Floats:
+        """EM. The `duplicates` of the inputs that are `is_learned` are parameters too, from `least` up."""
         left, right = self._sides
         for _ in range(rounds):
             odds = np.exp2(self._regression.weights.clip(-60, 60))
@@ -110,8 +131,9 @@ class _Market:
             odds *= left.factor * right.factor
             self.matches = odds / (1 + odds)
             further, partners = left.count(self.matches) + right.count(self.matches)
-            duplicates = np.where(is_learned, further / (partners + 1), duplicates)
-            self._regression.step((1 - self._trust) * self.matches + self._trust * self.before)
+            duplicates = np.where(is_learned, np.maximum(further / (partners + 1), least), duplicates)
+            targets = (1 - self._trust) * self.matches + self._trust * self.before
+            self._regression.step(targets + _TRUST_IN_COPIES * self._is_copy * (1 - targets))
         return duplicates
 
 
@@ -133,7 +155,7 @@ class _Side:
         self.factor = np.ones(len(pairs))
 
     def update(self, claims: Floats, duplicates: Floats, is_limited: Flags) -> None:
-        """A seat's first partner is likelier than the model says by `first`, and each later one by `later`."""
+        """A seat's first partner is likelier than the model says by `first`, and any other by `later`."""
         taken, share = (self._taken / self._seats)[self._both], duplicates[self._other]
         first = (1 - share) / (1 - taken)
         later = np.clip(share / np.maximum(taken, 1e-3), 1e-40, first)
@@ -150,8 +172,16 @@ class _Side:
 
     def count(self, matches: Floats) -> Floats:
         """By input: the later partners that it gives, and all the partners that it gives."""
-        partners = np.bincount(self._seat, matches)
+        partners = np.bincount(self._seat, matches).astype(float)
         taken = np.minimum(self._odds_of_taken / (1 + self._odds_of_taken), partners)
-        self._taken = np.bincount(self._both[self._first_pair], taken, len(self._seats))
+        self._taken = np.bincount(self._both[self._first_pair], taken, len(self._seats)).astype(float)
+        return self._by_giver(partners, taken)
+
+    def repeats(self, is_match: Flags) -> Floats:
+        """As `count`, for pairs that are known."""
+        partners = np.bincount(self._seat, is_match).astype(float)
+        return self._by_giver(partners, np.minimum(partners, 1))
+
+    def _by_giver(self, partners: Floats, taken: Floats) -> Floats:
         givers = self._other[self._first_pair]
         return np.array([np.bincount(givers, each, self._inputs) for each in (partners - taken, partners)])

@@ -59,15 +59,15 @@ def doubts(
         # The competition for partners has answered the questions below.
         if abs(competition.found - competition.expected) > 2 * _MATTERS * competition.found:
             yield doubt(
-                "The competition for partners and the counts of agreement disagree on how many records match.",
+                "Two ways of counting the matches give very different numbers.",
                 at_edge,
             )
         return
     for other in found[1:]:
-        disputed = np.abs(_matching(other.mixture, vectors) - matching) > 0.5
+        disputed = (np.abs(_matching(other.mixture, vectors) - matching) > 0.5).astype(float)
         if best.score - other.score < _SETTLED and pairs @ disputed > _MATTERS * matches:
             yield doubt(
-                "A strict and a loose idea of a match fit about equally well, and disagree.", disputed * 1.0
+                "A strict and a loose idea of a match fit about equally well, and disagree.", disputed
             )
     is_open = (np.abs(best.log_odds) < _SETTLED) & (np.arange(len(shares)) >= CORE)
     disputed = is_open @ shares

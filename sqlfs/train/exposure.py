@@ -41,7 +41,7 @@ class Exposure:
         return np.asarray(self._finder[alive])
 
     def probability(self, probabilities: Sequence[Floats], of: Floats) -> Floats:
-        """By class, the probability `of` being sampled or blocked. `probabilities` go by field, class and state."""
+        """By class, that `of` being sampled or blocked. `probabilities` go by field, class and state."""
         return self._ahead(probabilities, of)[0][:, 0]
 
     def sweep(self, probabilities: Sequence[Floats]) -> Iterator[Floats]:

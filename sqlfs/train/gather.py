@@ -1,4 +1,4 @@
-"""Count comparison vectors in the database: among each join's candidates, among random pairs, and among labels."""
+"""Count comparison vectors in the database: among each join's candidates, random pairs and labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ NON_MATCH, MATCH, UNLABELLED = 0, 1, 2
 
 @dataclass(frozen=True)
 class Counts:
-    """Distinct comparison vectors in a fixed order: a state for each field, a label, and how many pairs show them."""
+    """Distinct comparison vectors in a fixed order, each with its states, its label and its pairs."""
 
     states: NDArray[np.int64]
     labels: NDArray[np.int64]
@@ -112,9 +112,10 @@ def _with_unseen_pairs(counts: Counts, fields: Sequence[Field]) -> Counts:
     lacking = _LEAST_PAIRS - counts.pairs.sum()
     if lacking <= 0:
         return counts
+    levels = np.array([field.levels for field in fields])
     # A comparison that no pair has stays missing, and the state of a last level is the number of levels.
-    is_present = (counts.states % [field.levels + 1 for field in fields]).any(axis=0)
-    unseen = ([is_present * [field.levels for field in fields]], [UNLABELLED], [lacking], [[0, 0]])
+    is_present = (counts.states % (levels + 1)).any(axis=0)
+    unseen = ([is_present * levels], [UNLABELLED], [lacking], [[0, 0]])
     return Counts(*map(np.concatenate, zip(vars(counts).values(), unseen, strict=True)))
 
 

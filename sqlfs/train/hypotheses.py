@@ -18,6 +18,9 @@ _JUDGEMENTS, _ROUNDS_BETWEEN, _FINAL_ROUNDS = 2, 30, 200
 _ROUGH_TOLERANCE = 1e-4
 # A class differs on a field if it lacks this share of the core's agreement, and shares nothing under this.
 _DIFFERS, _SHARES_NOTHING = 0.5, 0.25
+_SHARES_A_LITTLE = 0.03
+# A class is kept if it holds this much of a pair.
+_SOME_PAIR = 0.3
 # The room that the core's bound leaves over the disagreement that it has taken in.
 _HEADROOM = 1.2
 # A prior this many times as strong as usual holds a handful of pairs to typical errors.
@@ -35,7 +38,7 @@ class Hypothesis:
     score: float
 
     def with_doubts(self, least: float) -> Mixture:
-        """The mixture in which look-alikes that could be matches are partly so: `least` for each core match."""
+        """The mixture in which look-alikes are partly matches: at `least` so many for each of the core."""
         classes, matches = list(self.mixture.classes), self.mixture.classes[CORE].size
         for index, (each, log_odds) in enumerate(zip(self.mixture.classes, self.log_odds, strict=True)):
             if index > CORE and not each.is_match and each.size < _MOST_DOUBTFUL * matches:
@@ -62,16 +65,29 @@ def hypotheses(vectors: Vectors, priors: Priors, independent: bool) -> list[Hypo
 
 def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
     for _ in range(_JUDGEMENTS):
-        mixture = _judged(fit(mixture, vectors, priors, _ROUNDS_BETWEEN, _ROUGH_TOLERANCE), vectors, priors)
-    hypothesis = _scored(fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE), vectors, priors)
+        mixture = fit(mixture, vectors, priors, _ROUNDS_BETWEEN, _ROUGH_TOLERANCE)
+        if mixture.matches < 1 and priors.is_blind:
+            mixture = _with_likest_as_core(mixture, vectors, priors)
+        mixture = _judged(mixture, vectors, priors)
+    mixture = fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE)
+    if _is_plain(mixture, vectors, priors):
+        random = PairClass.of(vectors, mixture.sizes.sum(), False, mixture.pooled(vectors, matches=False))
+        mixture = fit(Mixture([random, mixture.classes[CORE]]), vectors, priors, _FINAL_ROUNDS)
+    hypothesis = _scored(mixture, vectors, priors)
     if hypothesis.log_odds[CORE] >= 0:
         return hypothesis
     return _scored(_with_new_core(hypothesis.mixture, vectors, priors), vectors, priors, is_learned=False)
 
 
+def _is_plain(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
+    """Whether no class but the core shares two things. Then the random class can stand for them all."""
+    shared = Profiles.of(mixture, vectors, priors).any_agreement[CORE + 1 :] > _SHARES_A_LITTLE
+    return bool(shared.sum(axis=1).max(initial=0) < 2 and mixture.is_match.sum() == 1)
+
+
 def _scored(mixture: Mixture, vectors: Vectors, priors: Priors, is_learned: bool = True) -> Hypothesis:
     matches, look_alikes = log_priors(mixture, vectors, priors)
-    # How a start happened to cut up the other classes is no merit, but a class that is hard to believe is a fault.
+    # How a start cut up the other classes is no merit, but one that is hard to believe is a fault.
     surprises = np.minimum(np.where(mixture.is_match, matches, look_alikes), 0)[CORE + 1 :]
     # Some pairs are always the most alike, so a core that was learned is no more convincing than it is large.
     size = math.log(max(mixture.matches, 1) / FEW_MATCHES)
@@ -85,7 +101,7 @@ def _judged(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
     (random, core), others = mixture.classes[: CORE + 1], []
     for index in range(CORE + 1, len(mixture.classes)):
         each, differs = mixture.classes[index], profiles.loss[index] > _DIFFERS
-        if profiles.seen[index] < 1:
+        if profiles.seen[index] < _SOME_PAIR:
             continue
         if log_odds[index] < 0:
             lacks = (profiles.any_agreement[index] < _SHARES_NOTHING) & priors.identifies
@@ -105,15 +121,25 @@ def _judged(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
 def _merged(
     core: PairClass, errors: PairClass, differs: Flags, vectors: Vectors, priors: Priors
 ) -> PairClass:
-    """Matches that differ on one field need no class of their own, since the core's fields are independent."""
+    """Matches that differ on one field need no class, since the core's fields are independent."""
     probabilities = vectors.normalised(core.size * core.probabilities + errors.size * errors.probabilities)
     apart = vectors.field_sums(probabilities * (vectors.present & ~priors.agrees))
     most_apart = np.maximum(core.most_apart, np.minimum(_HEADROOM * apart, 1) * differs)
     return replace(core, size=core.size + errors.size, probabilities=probabilities, most_apart=most_apart)
 
 
+def _with_likest_as_core(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
+    """No pairs agree on every field, but some fields may be of no use. So try the pairs that agree most."""
+    likeness = Profiles.of(mixture, vectors, priors).agreement @ priors.bits * (mixture.sizes > FEW_MATCHES)
+    if (index := int(np.argmax(likeness))) <= CORE:
+        return mixture
+    random, _, *others = classes = mixture.classes
+    core = PairClass.of(vectors, classes[index].size, True, classes[index].probabilities, priors.typical)
+    return Mixture([random, core, *(each for each in others if each is not classes[index])])
+
+
 def _with_new_core(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixture:
-    """The core turned out to be look-alikes. Any matches are too few to learn from, so they are typical ones."""
+    """The core was look-alikes. Any matches are too few to learn from, so they are taken for typical."""
     random, *rest = mixture.classes
     others = [replace(each, is_match=False, like_core=np.zeros_like(each.like_core)) for each in rest]
     core = PairClass.of(vectors, 1.0, True, priors.typical, prior=_FIRM * priors.typical)

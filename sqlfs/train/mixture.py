@@ -86,7 +86,7 @@ class Mixture:
 
 
 def responsibilities(mixture: Mixture, vectors: Vectors, states: Integers | None = None) -> Floats:
-    """By class and vector, the probability of belonging to the class. The vectors are the sample's by default."""
+    """By class and vector, the probability of belonging to it. The vectors default to the sample's."""
     logs = np.log(mixture.sizes + 1e-300), np.log(mixture.joint(vectors) + 1e-300)
     if states is None:
         return _e_step(*logs, vectors.indicators, _contradicted(mixture, vectors))[0]
@@ -140,7 +140,7 @@ def _sampled_share(joint: Floats, vectors: Vectors) -> Floats:
 
 
 class _MStep:
-    """Raises the likelihood one field at a time: each state is scaled by the pairs seen over those expected."""
+    """Raises the likelihood one field at a time: each state is scaled by pairs seen over pairs expected."""
 
     def __init__(self, mixture: Mixture, vectors: Vectors, priors: Priors) -> None:
         self._vectors, self._priors, self._is_match = vectors, priors, mixture.is_match
@@ -185,7 +185,7 @@ class _MStep:
         if agrees.any() and not agrees.all():
             apart, chance = rates[:, ~agrees].sum(axis=1, keepdims=True), priors.chance[states]
             rates[np.ix_(held, agrees)] = apart[held] * chance[agrees] / chance[~agrees].sum()
-            # Two suffixes agree by chance half the time, but the pairs of a class that is made of them do not.
+            # Two suffixes agree by chance half the time, but not in a class that differs on them.
             rates[np.ix_(self._requires[:, field], agrees)] *= 1e-3
             most = self._most_apart[np.where(like_core, CORE, np.arange(len(tied))), field, None]
             allowed = rates[:, agrees].sum(axis=1, keepdims=True) * most / np.maximum(1 - most, 1e-30)

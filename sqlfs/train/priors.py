@@ -56,7 +56,7 @@ UNKNOWN_PRIOR = replace(ROLE_PRIORS[None], relatives=0.4)
 _AGREEING_SURPRISAL = 0.65
 # From one level to the next above, look-alikes thin out to less than this share.
 _THINNING = 0.6
-# Before any are seen, matches have these shares at the top level, at the other agreeing ones, and at the rest.
+# Before any are seen, matches have these shares at the top level, the other agreeing ones, and the rest.
 _TOP, _CLOSE, _APART = 0.65, 0.25, 0.1
 # The last share, where the field identifies and has no degrees of similarity.
 _STRICTLY_APART = 0.02
@@ -93,10 +93,12 @@ class Priors:
         is_open = np.isnan(stated) & _is_rare(vectors) & (vectors.field < len(model.comparisons))
         fixed = [_by_state(model, vectors, partial(_fixed, name)) for name in "mu"]
 
-        has_degrees = vectors.field_sums(is_open * 1) > 0
+        has_degrees = vectors.field_sums(is_open.astype(float)) > 0
         is_title = has_degrees & [role == "identifying" and not are_people for role in roles]
         # A person's name or birth date that is nearly the same has an error, and is no variant.
-        is_graded = is_open & ~np.array([role == "identifying" and are_people for role in roles])[vectors.field]
+        is_graded = (
+            is_open & ~np.array([role == "identifying" and are_people for role in roles])[vectors.field]
+        )
 
         def with_agreement(agrees: Flags) -> Priors:
             is_strict = [role in ("identifier", "identifying") for role in roles] & ~has_degrees
@@ -157,16 +159,21 @@ class Priors:
 
     @property
     def identifies(self) -> Flags:
-        """By field: whether it is one by which look-alikes differ. With no such role, any but a trait may be."""
+        """By field: whether look-alikes differ on it. With no such role, any but a trait may do."""
         for roles in (("identifier", "identifying"), (None, "address", "family", "shared"), ("trait",)):
             if (fields := self.having(*roles) & (self.bits > 0)).any():
                 return fields
         return self.bits > 0 if self.bits.any() else ~self.is_ignored
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether no field is known to identify, and some have no role."""
+        return bool(self.identifies[self.having(None)].any())
+
     def by_role(self, name: str) -> Floats:
         """By field: one number of its role's prior."""
         table = ROLE_PRIORS if self.are_people else THING_PRIORS
-        if self.identifies[self.having(None)].any():
+        if self.is_blind:
             table = table | {None: UNKNOWN_PRIOR}
         return np.array([getattr(table.get(role, table[None]), name) for role in self.roles])
 
@@ -193,7 +200,7 @@ def _in_tail(priors: Priors, vectors: Vectors) -> Flags:
     Only pairs that are similar on the other fields count.
     """
     in_tail = np.zeros(len(vectors.level), dtype=bool)
-    for field in np.flatnonzero(priors.identifies):
+    for field in np.flatnonzero(priors.identifies).tolist():
         span, is_close = vectors.spans[field], priors.similarity(vectors, without=field) >= 0.5
         pairs = vectors.by_level(vectors.by_state(vectors.pairs * is_close), field)
         level = vectors.level[span][priors.agrees[span]].max(initial=0)

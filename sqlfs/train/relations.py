@@ -69,7 +69,7 @@ class Profiles:
         holders = present * seen[:, None] * priors.having("identifier")
         voice = np.maximum(np.minimum(2 * present, 1), holders / (holders + _SOME_PAIRS))
         voice *= np.minimum(priors.bits, 1)
-        return cls(beyond_chance(priors.grades), beyond_chance(priors.agrees * 1.0), voice, seen)
+        return cls(beyond_chance(priors.grades), beyond_chance(priors.agrees.astype(float)), voice, seen)
 
     @property
     def loss(self) -> Floats:
@@ -109,11 +109,9 @@ def error_rates(mixture: Mixture, vectors: Vectors, priors: Priors) -> Floats:
     sizes = np.minimum(mixture.sizes, mixture.sizes[CORE] / 2) * (profiles.loss.sum(axis=1) < 1.5)
     sizes[RANDOM], sizes[CORE] = 0, mixture.sizes[CORE] + 1e-9
     gross = sizes @ (1 - profiles.agreement) / sizes.sum() - inexact
-    is_stable = priors.having("identifier", "identifying", "family") & (priors.bits > _TELLING_BITS)
-    is_stable |= (
-        priors.having("trait") & priors.are_people & (gross < 0.5) & (priors.bits > _TELLING_BITS)
-    )
-    is_stable &= (profiles.voice[CORE] > 0.9) & (inexact < 0.05)
+    is_stable = priors.having("identifier", "identifying", "family")
+    is_stable |= (priors.identifies | priors.having("trait") & priors.are_people) & (gross < 0.5)
+    is_stable &= (priors.bits > _TELLING_BITS) & (profiles.voice[CORE] > 0.9) & (inexact < 0.05)
     excess = (gross - change).clip(0, 0.5) * is_stable
     elsewhere = (excess.sum() - excess) / np.maximum(is_stable.sum() - is_stable, 1)
     return np.asarray(np.minimum(change + elsewhere + inexact * (priors.bits > 0), 0.5))
@@ -155,7 +153,7 @@ def _as_matches(index: int, mixture: Mixture, priors: Priors, profiles: Profiles
 def _as_look_alikes(
     index: int, mixture: Mixture, vectors: Vectors, priors: Priors, profiles: Profiles
 ) -> float:
-    """The class is coincidences, namesakes, relatives, or twins: relatives who share something that identifies."""
+    """The class is coincidences, namesakes, relatives, or twins, who also share something that identifies."""
     size, agreement = _log_size(mixture, index), profiles.agreement[index] * profiles.voice[index]
     shared, chance = _address_once(agreement, priors), np.exp2(1 - priors.bits)
     namesakes, relatives = (
@@ -181,7 +179,7 @@ def _as_look_alikes(
 
 
 def _over_chance(index: int, mixture: Mixture, vectors: Vectors, priors: Priors, profiles: Profiles) -> float:
-    """The log ratio of the class's pairs that agree where it often does, to the other non-matches that would."""
+    """The log ratio of its pairs that agree where it often does, to the other non-matches that would."""
     agreement, voice = profiles.any_agreement[index], profiles.voice[index]
     often = (agreement > _OFTEN) * voice
     others = mixture.sizes * ~mixture.is_match * (np.arange(len(mixture.classes)) != index)

@@ -80,7 +80,7 @@ class _Seeds:
                 yield replace(seed, like_core=~differs & (identifies | is_family), requires=requires)
 
     def less_similar(self) -> Iterator[PairClass]:
-        """At the lower degrees of a text's similarity: variants of one product, or matches in another format."""
+        """At the lower degrees of a text's similarity: variants, or matches in another format."""
         vectors, priors = self._vectors, self._priors
         for field in np.flatnonzero(priors.identifies):
             is_low = (vectors.field == field) & (priors.grades < _LOW_GRADE)

@@ -24,6 +24,8 @@ Family = tuple[int, ...]
 _MOST_PARENTS, _MOST_CELLS, _MOST_ADJUSTMENTS = 3, 1500, 20
 # A new term must lower the cross-entropy by this many nats for each match.
 _LEAST_GAIN = 0.002
+# It must also gain this many nats among the sampled pairs, or this many for each match if they are few.
+_HANDFUL, _MOST_GAIN = 5.0, 0.1
 # Cells of fewer bits than this are left out.
 _LEAST_WEIGHT = 0.1
 # A cell moves only as far as this many uncertain pairs' worth of evidence pushes it.
@@ -62,9 +64,8 @@ class _Search:
         shares = responsibilities(mixture, vectors)
         self.matches = self.pairs * shares[mixture.is_match].sum(axis=0)
         # One sampled pair can stand for many, and no term should rest on a handful.
-        self.least_gain = max(_LEAST_GAIN, 5 / max(self.matches @ vectors.share, 1)) * float(
-            self.matches.sum()
-        )
+        handful = min(_HANDFUL / max(self.matches @ vectors.share, 1), _MOST_GAIN)
+        self.least_gain = max(_LEAST_GAIN, handful) * float(self.matches.sum())
 
     def _weights(self, family: Family) -> Floats:
         """log2(m / u) of each combination of these comparisons' levels."""
@@ -128,7 +129,7 @@ class _Search:
         score = self.prior + mean + _POINTS * spread
         score += sum(self.at((f,), _weights_before_rarity(self.comparisons[f])) for f in self.fields)
         score += sum(self.at(family, table) for family, table in tables.items())
-        fresh = [
+        fresh: list[Family] = [
             pair for pair in combinations(self.fields, 2) if not any({*pair} <= {*old} for old in tables)
         ]
         fresh += [(field,) for field in self.fields if not any(field in old for old in tables)]

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from sqlfs.compiler.plan import Plan
 from sqlfs.errors import NoCandidatesError, TrainingError
 from sqlfs.parts.spec import Spec
@@ -19,7 +21,7 @@ from sqlfs.train.labels import entity_label, labelled_counts
 from sqlfs.train.mixture import Mixture
 from sqlfs.train.options import TrainOptions
 from sqlfs.train.parameters import Estimates, rounded
-from sqlfs.train.priors import Priors
+from sqlfs.train.priors import IGNORED_ROLES, Priors
 from sqlfs.train.relations import differ_by_degree
 from sqlfs.train.scored import ScoredPairs
 from sqlfs.train.starts import typical_mixture
@@ -38,6 +40,8 @@ _ENOUGH_MATCHES = 2000
 _BENEFIT_OF_DOUBT = 0.03
 # The weight that a mixture's own probabilities keep in the competition, if the counts decided them.
 _TRUST = 0.1
+# A lower estimate of the share of matches that blocking finds is too rough to divide by.
+_LEAST_RECALL = 0.5
 
 
 def train(
@@ -52,20 +56,16 @@ def train(
         raise TrainingError("There are no pairs of records to learn from. Check that the inputs have rows.")
     with prepared.engine.scratch(), prepared.engine.working("Training"):
         vectors, priors, found = _fitted_mixtures(prepared, model, options)
-        mixture, competition = found[0].mixture, None
-        trained = _parameters(prepared, model, mixture, vectors, options)
+        estimates = Estimates.of(found[0].mixture, vectors)
+        trained, competition = _parameters(prepared, model, estimates, options), None
         may_compete = len(duplicate_free) < len(plan.sources) or any(duplicate_free.values())
         if plan.mode == "link" and may_compete and options.em and not options.independent:
-            if priors.is_identified or options.entity is not None:
-                start = found[0].with_doubts(_BENEFIT_OF_DOUBT)
-            else:
-                start = typical_mixture(vectors, priors, min(source.rows for source in plan.sources) / 2)
-            rival = _parameters(prepared, model, start, vectors, options)
-            if priors.is_identified and differ_by_degree(mixture, vectors, priors):
+            start = Estimates.of(_competitors(found[0], vectors, priors, plan, options), vectors)
+            if priors.is_identified and differ_by_degree(estimates.mixture, vectors, priors):
                 # Variants would pass for duplicates, and it is safer to keep records apart.
                 duplicate_free = dict.fromkeys(range(len(plan.sources)), True) | dict(duplicate_free)
             rival, competition = _with_competition(
-                prepared, rival, duplicate_free, _TRUST * priors.is_identified
+                prepared, _parameters(prepared, model, start, options), duplicate_free, estimates, priors
             )
             if competition is not None and (competition.duplicate_free or not priors.is_identified):
                 trained = rival
@@ -74,9 +74,7 @@ def train(
     )
     trained = replace(trained, duplicate_free=free)
     reasons = list(doubts(found, vectors, priors, competition))
-    return replace(
-        trained, diagnostics=diagnose(trained, plan, Estimates.of(mixture, vectors), competition, reasons)
-    )
+    return replace(trained, diagnostics=diagnose(trained, plan, estimates, competition, reasons))
 
 
 def _fitted_mixtures(
@@ -90,7 +88,7 @@ def _fitted_mixtures(
     for candidates in (CANDIDATE_PAIRS, 10 * CANDIDATE_PAIRS):
         sample = sample_pairs(prepared, fields, entity_label(prepared, options.entity), candidates)
         vectors = tabulate(fields, sample, labelled)
-        if reason := _hopelessness(prepared.plan, model, vectors, options.em):
+        if reason := _hopelessness(model, vectors, options.em):
             if options.labels is None or options.counts_labels:
                 raise (TrainingError if vectors.blocked.any() else NoCandidatesError)(reason)
             return _fitted_mixtures(prepared, model, replace(options, em=False))
@@ -104,10 +102,8 @@ def _fitted_mixtures(
     return vectors, priors, found
 
 
-def _parameters(
-    prepared: Prepared, model: ModelT, mixture: Mixture, vectors: Vectors, options: TrainOptions
-) -> ModelT:
-    estimates = Estimates.of(mixture, vectors)
+def _parameters(prepared: Prepared, model: ModelT, estimates: Estimates, options: TrainOptions) -> ModelT:
+    mixture, vectors = estimates.mixture, estimates.vectors
     comparisons = [
         estimates.trained(field, comparison, _exact_top(prepared, estimates, field))
         for field, comparison in enumerate(model.comparisons)
@@ -125,18 +121,32 @@ def _prior(matches: float, prepared: Prepared) -> float:
     return rounded(min(max(matches, _NO_MATCHES) / prepared.plan.possible_pairs, 0.999))
 
 
+def _competitors(
+    best: Hypothesis, vectors: Vectors, priors: Priors, plan: Plan, options: TrainOptions
+) -> Mixture:
+    """The mixture with which the competition for partners starts."""
+    if priors.is_identified or options.entity is not None:
+        return best.with_doubts(_BENEFIT_OF_DOUBT)
+    return typical_mixture(vectors, priors, min(source.rows for source in plan.sources) / 2)
+
+
 def _with_competition(
-    prepared: Prepared, model: ModelT, stated: Mapping[int, bool], trust: float
+    prepared: Prepared, model: ModelT, stated: Mapping[int, bool], estimates: Estimates, priors: Priors
 ) -> tuple[ModelT, Competition | None]:
     pairs = ScoredPairs.of(prepared, model)
     if not len(pairs):
         return model, None
-    regression = Regression(model, pairs.levels, pairs.weights)
-    competition = compete(pairs, regression, [source.rows for source in prepared.plan.sources], stated, trust)
-    shift, prior = regression.coefficients[0], _prior(competition.found, prepared)
-    return adjusted(
-        model, shift, regression.by_level(), prior, pairs.levels, competition.matches
-    ), competition
+    own = pairs.levels[:, [each.role not in IGNORED_ROLES for each in model.comparisons]]
+    is_copy = (own <= 0).all(axis=1) & ((own == 0).mean(axis=1) >= 0.5)
+    regression, rows = (
+        Regression(model, pairs.levels, pairs.weights),
+        [each.rows for each in prepared.plan.sources],
+    )
+    competition = compete(pairs, regression, rows, stated, _TRUST * priors.is_identified, is_copy)
+    # The competition sees only the candidates.
+    recall = max(estimates.blocking_recall, _LEAST_RECALL) if priors.is_identified else 1
+    shift, prior = regression.coefficients[0], _prior(competition.found / recall, prepared)
+    return adjusted(model, shift, regression.by_level(), prior, pairs, competition.matches), competition
 
 
 def _exact_top(prepared: Prepared, estimates: Estimates, field: int) -> int | None:
@@ -147,7 +157,7 @@ def _exact_top(prepared: Prepared, estimates: Estimates, field: int) -> int | No
     return agreeing_pairs(prepared, prepared.plan.ladders[field])
 
 
-def _hopelessness(plan: Plan, model: Spec, vectors: Vectors, em: bool) -> str | None:
+def _hopelessness(model: Spec, vectors: Vectors, em: bool) -> str | None:
     """Why nothing can be learned, if that is so."""
     if vectors.labelled_matches.any():
         return None
@@ -156,8 +166,9 @@ def _hopelessness(plan: Plan, model: Spec, vectors: Vectors, em: bool) -> str | 
     rules = "; ".join(rule[:100] for rule in model.blocking)
     if not vectors.blocked.any():
         return f"The blocking rules find no pairs to learn from: {rules}. Loosen them, or add one."
-    top = plan.ladders[0].steps[0].condition
-    if len(model.comparisons) == 1 and all(top in join.terms for join in plan.joins):
+    levels = vectors.level[vectors.states[vectors.blocked, 0]]
+    # With degrees of agreement, what was not found says something too.
+    if vectors.sizes[: len(model.comparisons)] == (2,) and model.blocking and len(np.unique(levels)) == 1:
         return (
             f"Nothing is left to estimate from: blocking on {rules} settles {model.comparisons[0].name!r}, "
             "the only comparison. Add a comparison on another column, or pass labels."

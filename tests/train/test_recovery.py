@@ -73,7 +73,7 @@ def test_known_parameters_are_recovered(blocking):
 
 def test_independent_columns_get_no_dependence_terms_and_recall_is_estimated():
     linker = Linker(*simulated(20_000, 10_000, seed=2), id="id")
-    trained = linker.train(model(block_on("a"), block_on("e")))
+    trained = linker.train(model(block_on("a"), block_on("e")), one_to_one=False)
 
     # Both values are there 81% of the time, and then agree 85% and 75% of the time.
     assert trained.diagnostics.blocking_recall == pytest.approx(
@@ -121,4 +121,4 @@ def test_exposure_equals_a_sum_over_every_pattern(allowed, rng):
         )
     exposure = Exposure(allowed, shares)
 
-    assert exposure.chance(chances, exposure.sampled) == pytest.approx([expected])
+    assert exposure.probability(chances, exposure.sampled) == pytest.approx([expected])

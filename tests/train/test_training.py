@@ -47,10 +47,10 @@ def test_a_full_name_beside_its_parts_is_not_counted_twice():
     assert f1(matches(linker, beside), rows) > f1(matches(linker, without), rows) - 0.02
 
 
-def test_households_without_any_duplicates_are_called_into_question():
-    trained = Linker(frame(people(1200, copies=(1,), family=(1, 2, 3))), id="id").train(MODEL)
+def test_households_without_any_duplicates_give_no_matches():
+    linker = Linker(frame(people(1200, copies=(1,), family=(1, 2, 3))), id="id")
 
-    assert "strangers do on 'first_name' and 'dob'" in str(trained.diagnostics)
+    assert matches(linker, linker.train(MODEL)) == set()
 
 
 def test_data_without_duplicates_gives_no_matches_and_says_so():
@@ -92,7 +92,7 @@ def test_empty_and_constant_columns_add_no_weight_and_are_named():
 
     for name in ("void", "always"):
         assert {level.weight for level in trained.comparison(name).levels} == {0}
-        assert any(repr(name) in warning for warning in trained.diagnostics.warnings)
+        assert any(repr(name) in advice for advice in trained.diagnostics.advice)
 
 
 def test_the_case_of_a_column_name_changes_nothing():
