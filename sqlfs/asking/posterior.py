@@ -20,7 +20,7 @@ _MOST_STEPS, _SETTLED = 40, 1e-3
 
 @dataclass(frozen=True)
 class Examples:
-    #: By pair: its log odds under the model in bits, its features, its label, and the labels that it is worth.
+    #: By pair: its log odds under the model in bits, its features, its label, and its worth in labels.
     offsets: Floats
     features: Floats
     is_match: Flags

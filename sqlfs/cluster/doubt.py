@@ -11,7 +11,7 @@ from sqlfs.compiler.values import ID, KEY, SOURCE
 from sqlfs.parts.comparison import MISSING
 from sqlfs.sql.template import render
 
-# The pairs of this many records are searched first. The kind that is sought is common, so that is mostly enough.
+# The pairs of this many records are searched first. The kind that is sought is mostly common.
 _FIRST_RECORDS = 1000
 
 
@@ -31,11 +31,12 @@ class Example:
             for each in (self.left, self.right)
         )
         levels = "; ".join(f"{name}: {level}" for name, level in self.levels.items())
-        return f"Are {left} and {right} one entity? They were {'joined' if self.is_linked else 'kept apart'} ({levels})."
+        verdict = "joined" if self.is_linked else "kept apart"
+        return f"Are {left} and {right} one entity? They were {verdict} ({levels})."
 
 
 def doubtful_pair(clustering: Clustering) -> Example | None:
-    """A candidate with the levels that training named or, if it named none, the pair nearest the threshold."""
+    """A candidate with the levels that training named or, if it named none, that nearest the threshold."""
     problem = clustering.problem
     prepared, model = problem.prepared, problem.model
     wanted = model.diagnostics.doubtful_levels if model.diagnostics else ()

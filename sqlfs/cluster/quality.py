@@ -88,7 +88,7 @@ def _doubts(clustering: Clustering, figures: Estimate) -> Iterator[str]:
     problem = clustering.problem
     learned = problem.model.diagnostics
     if learned is None or learned.confident is None:
-        yield "The model's training did not check what a match is. Train it again on these records to find out."
+        yield "Nothing has checked this model's idea of a match. Train it on these records to find out."
     else:
         yield from learned.doubts
     # A threshold of the user's own can trade one figure for the other, which is no reason for doubt.

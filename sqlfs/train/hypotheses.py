@@ -70,7 +70,7 @@ def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
             mixture = _with_likest_as_core(mixture, vectors, priors)
         mixture = _judged(mixture, vectors, priors)
     mixture = fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE)
-    if _is_plain(mixture, vectors, priors):
+    if priors.is_identified and _is_plain(mixture, vectors, priors):
         random = PairClass.of(vectors, mixture.sizes.sum(), False, mixture.pooled(vectors, matches=False))
         mixture = fit(Mixture([random, mixture.classes[CORE]]), vectors, priors, _FINAL_ROUNDS)
     hypothesis = _scored(mixture, vectors, priors)
