@@ -82,7 +82,7 @@ class Interview:
     def progress(self) -> Progress:
         pool, lesson, cut = self._pool, self._lesson, self._rules.cut_for(self._trained)
         before = pool.pairs.weights + pool.lifts(pool.free_inputs(self._stated)) >= cut
-        after = lesson.weights >= cut if lesson.is_proven else before.copy()
+        after = lesson.weights >= self._rules.cut_for(lesson.model) if lesson.is_proven else before.copy()
         for pair, label in self.answers.decided.items():
             after[pool.positions([pair])] = label
         worth = np.delete(self._outlook.worth, pool.positions(list(self.answers))).max(initial=0)

@@ -12,6 +12,7 @@ from sqlfs.asking.pool import Pool
 from sqlfs.asking.posterior import RIGHT, WRONG, Posterior
 from sqlfs.model import Model
 from sqlfs.train.adjustment import adjusted, probabilities
+from sqlfs.train.doubts import CAUTIOUS_THRESHOLD, VARIANTS
 from sqlfs.train.parameters import rounded
 from sqlfs.train.vectors import Floats
 
@@ -130,7 +131,10 @@ def _with_findings(model: Model, possible_pairs: int, is_overturned: bool) -> Mo
         return model
     doubt = "The labels overturned much of what training had found. An audit can measure the result."
     doubts = [doubt] if is_overturned else learned.doubts
+    # The labels have said which variants are matches, so there is no more need for caution.
+    is_cautious = VARIANTS in learned.doubts and model.threshold == CAUTIOUS_THRESHOLD
     return model.replace(
+        threshold=None if is_cautious else model.threshold,
         diagnostics=replace(
             learned,
             notes=["The weights were corrected to fit the labels."],

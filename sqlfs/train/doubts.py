@@ -12,6 +12,10 @@ from sqlfs.train.priors import Priors
 from sqlfs.train.relations import differ_by_degree
 from sqlfs.train.vectors import Floats, Vectors
 
+VARIANTS = "The matches are only partly alike in what identifies them, as variants of one thing are."
+#: Variants then count among the matches and raise the odds of their like. This threshold keeps them apart.
+CAUTIOUS_THRESHOLD = 0.9
+
 # A question is worth raising if it concerns this share of the matches.
 _MATTERS = 0.15
 # A choice is open unless its log odds pass this, which is about 20 to 1.
@@ -74,10 +78,7 @@ def doubts(
     if pairs @ disputed > _MATTERS * matches:
         yield doubt("Many pairs could as well be matches with errors as look-alikes.", disputed)
     if differ_by_degree(best.mixture, vectors, priors):
-        yield doubt(
-            "The matches are only partly alike in what identifies them, as variants of one thing are.",
-            at_edge,
-        )
+        yield doubt(VARIANTS, at_edge)
 
 
 def _matching(mixture: Mixture, vectors: Vectors) -> Floats:

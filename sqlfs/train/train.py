@@ -12,7 +12,7 @@ from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.train.adjustment import Regression, adjusted
 from sqlfs.train.competition import Competition, compete
-from sqlfs.train.doubts import doubts
+from sqlfs.train.doubts import CAUTIOUS_THRESHOLD, VARIANTS, doubts
 from sqlfs.train.fields import fields_of
 from sqlfs.train.findings import diagnose
 from sqlfs.train.gather import CANDIDATE_PAIRS, agreeing_pairs, sample_pairs
@@ -74,6 +74,8 @@ def train(
     )
     trained = replace(trained, duplicate_free=free)
     reasons = list(doubts(found, vectors, priors, competition))
+    if trained.threshold is None and options.entity is None and any(each.reason == VARIANTS for each in reasons):
+        trained = replace(trained, threshold=CAUTIOUS_THRESHOLD)
     return replace(trained, diagnostics=diagnose(trained, plan, estimates, competition, reasons))
 
 
