@@ -109,6 +109,9 @@ def choose_blocking(
     """
     rows, chosen = sum(source.rows for source in sources), earlier
     texts = [each for each in attributes if each.kind in (*TOKENISED, "list")]
+    if earlier.rules and any(each.role == "identifying" for each in texts):
+        # The nearest texts find far more of the matches than training can tell, and cost a lot to find again.
+        return earlier
     keys = [key for each in attributes for key in keys_for(each)]
     if texts and len(attributes) == 1:
         # The nearest texts find all that a part of the text could, but not the copies of a common one.

@@ -13,7 +13,7 @@ from sqlfs.parts.comparison import Comparison
 # Texts get a comparison of their numbers when this share of them hold one.
 _OFTEN_NUMBERED = 0.03
 # All the texts of a column together look at about this many candidates for their nearest.
-_NEIGHBOUR_BUDGET, _LEAST_REACH, _MOST_REACH = 20_000_000, 100, 1000
+_NEIGHBOUR_BUDGET, _LEAST_REACH, _MOST_REACH = 6_000_000, 100, 1000
 # Among more records than this, no run of three letters is rare.
 _MANY_RECORDS = 30_000
 # A column has decimal commas if this share of its values end in a comma and one or two digits.
