@@ -18,7 +18,9 @@ from sqlfs.train.vectors import Floats
 
 # The labels must be this many times likelier under a correction, if training was confident and if not.
 _PROOF = {True: 20.0, False: 3.0}
-# The same, for other inputs to be duplicate-free than training found.
+# Labels near the threshold fit any degree of distrust alike, so each further degree costs this many nats.
+_STEP_DOUBT = {True: 2.0, False: 0.7}
+# The proof that is needed for other inputs to be duplicate-free than training found.
 _PROOF_OF_DUPLICATES = 10.0
 # Labels that are nearly all of one kind may have been picked for that, and then say nothing of the boundary.
 _LEAST_OF_EACH_KIND, _LEAST_SHARE_OF_EACH_KIND = 3, 0.05
@@ -50,7 +52,7 @@ class Lesson:
         Each candidate that the model rejects counts as `background` of a labelled non-match.
         """
         own = pool.free_inputs(stated)
-        proof = math.log(_PROOF[bool(pool.model.diagnostics and pool.model.diagnostics.confident)])
+        proof = math.log(_PROOF[pool.is_confident])
         uncorrected = Posterior.of(RIGHT, pool.examples(answers, pool.lifts(own), background)).evidence
         options = []
         for free in [own] if background else pool.possibly_free(stated):
@@ -108,8 +110,9 @@ def _fitted(
     """Corrections change which pairs win their competitions, so those are held again once."""
 
     def likeliest(lifts: Floats) -> Posterior:
-        examples = pool.examples(answers, lifts, background)
-        return max((Posterior.of(trust, examples) for trust in WRONG), key=lambda each: each.evidence)
+        examples, doubt = pool.examples(answers, lifts, background), _STEP_DOUBT[pool.is_confident]
+        fits = [Posterior.of(trust, examples) for trust in WRONG]
+        return fits[int(np.argmax([each.evidence - doubt * step for step, each in enumerate(fits)]))]
 
     lifts = pool.lifts(free)
     if free and answers.decided:

@@ -32,6 +32,7 @@ _RANDOM_PAIRS, _MOST_MISSED = 200_000, 100
 class Pool:
     def __init__(self, prepared: Prepared, model: Model) -> None:
         self.prepared, self.model, self.corrections = prepared, model, Corrections(model)
+        self.is_confident = bool(model.diagnostics and model.diagnostics.confident)
         self.pairs = pairs = ScoredPairs.of(prepared, model, _FLOOR, _MOST_PAIRS)
         # Pairs of one kind have the same levels and nearly the same weight, and so the same features.
         _, first, self.kind = np.unique(

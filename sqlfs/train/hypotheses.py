@@ -13,8 +13,8 @@ from sqlfs.train.vectors import Flags, Floats, Vectors
 
 #: Fewer matches than this show too little of how matches differ.
 FEW_MATCHES = 30
-# Classes are judged twice, since each verdict moves the others.
-_JUDGEMENTS, _ROUNDS_BETWEEN, _FINAL_ROUNDS = 2, 30, 200
+# Classes are judged at least twice, and until the verdicts stand, since each moves the others.
+_MOST_JUDGEMENTS, _ROUNDS_BETWEEN, _FINAL_ROUNDS = 4, 30, 200
 _ROUGH_TOLERANCE = 1e-4
 # A class differs on a field if it lacks this share of the core's agreement, and shares nothing under this.
 _DIFFERS, _SHARES_NOTHING = 0.5, 0.25
@@ -64,12 +64,15 @@ def hypotheses(vectors: Vectors, priors: Priors, independent: bool) -> list[Hypo
 
 
 def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
-    for _ in range(_JUDGEMENTS):
-        mixture = fit(mixture, vectors, priors, _ROUNDS_BETWEEN, _ROUGH_TOLERANCE)
+    mixture = fit(mixture, vectors, priors, _ROUNDS_BETWEEN, _ROUGH_TOLERANCE)
+    for number in range(_MOST_JUDGEMENTS):
         if mixture.matches < 1 and priors.is_blind:
             mixture = _with_likest_as_core(mixture, vectors, priors)
-        mixture = _judged(mixture, vectors, priors)
-    mixture = fit(mixture, vectors, priors, _FINAL_ROUNDS, _ROUGH_TOLERANCE)
+        rounds = _FINAL_ROUNDS if number else _ROUNDS_BETWEEN
+        mixture = fit(_judged(mixture, vectors, priors), vectors, priors, rounds, _ROUGH_TOLERANCE)
+        verdicts = match_log_odds(mixture, vectors, priors) >= 0
+        if number and (verdicts == mixture.is_match)[CORE + 1 :].all():
+            break
     if priors.is_identified and _is_plain(mixture, vectors, priors):
         random = PairClass.of(vectors, mixture.sizes.sum(), False, mixture.pooled(vectors, matches=False))
         mixture = fit(Mixture([random, mixture.classes[CORE]]), vectors, priors, _FINAL_ROUNDS)
