@@ -8,6 +8,7 @@ splink_models/SET.json are trained from nothing, and set beside the parameters t
 """
 
 import argparse
+import random
 import runpy
 import tempfile
 import time
@@ -22,7 +23,11 @@ CHANGES = ("disguised", "fewer-columns", "half-the-rows")
 
 
 def inputs_of(folder):
-    return [path for name in ("records", "left", "right") for path in folder.glob(f"{name}.*")]
+    return [path for name in ("records*", "left", "right") for path in sorted(folder.glob(f"{name}.*"))]
+
+
+def job_for(inputs):
+    return sqlfs.link if inputs[0].stem == "left" else sqlfs.dedupe
 
 
 def scan(path):
@@ -35,13 +40,14 @@ def scan(path):
 
 
 def changed(folder, change, scratch):
-    """A copy with its columns renamed and reversed, without its last column, or with half its rows."""
+    """A copy with its columns shuffled and numbered, without its last column, or with half its rows."""
     rows = "hash(id::VARCHAR) % 2 = 0" if change == "half-the-rows" else "true"
     for number, path in enumerate(inputs_of(folder)):
         names = [name for name in duckdb.sql(f"FROM {scan(path)}").columns if name != "id"]
         columns = list(map(quote, names[:-1] if change == "fewer-columns" else names))
         if change == "disguised":
-            columns = [f"{name} AS {'xy'[number]}{place}" for place, name in enumerate(reversed(columns))]
+            random.Random(number).shuffle(columns)
+            columns = [f"{name} AS c{place}" for place, name in enumerate(columns, 1)]
         query = f"SELECT id, {', '.join(columns)} FROM {scan(path)} WHERE {rows}"
         sqlfs.write(duckdb.sql(query), scratch / path.name)
     sqlfs.write(duckdb.sql(f"FROM {scan(folder / 'truth.csv')} WHERE {rows}"), scratch / "truth.csv")
@@ -50,13 +56,14 @@ def changed(folder, change, scratch):
 
 def automatic(folder, score, scratch):
     inputs, started = inputs_of(folder), time.perf_counter()
-    with (sqlfs.link if inputs[1:] else sqlfs.dedupe)(*inputs, id="id") as result:
+    with job_for(inputs)(*inputs, id="id") as result:
         seconds = time.perf_counter() - started
         sqlfs.write(result.clusters, scratch / "clusters.parquet")
         estimate = result.estimate
     precision, recall, f1 = score(scratch / "clusters.parquet", folder)
     guessed = [
-        f"{value:.3f}" if value is not None else "-" for value in (estimate.precision, estimate.recall)
+        f"{value or 0:.3f}" if estimate.confident else "unsure"
+        for value in (estimate.precision, estimate.recall)
     ]
     return f"{f1:.4f} | {precision:.3f} ({guessed[0]}) | {recall:.3f} ({guessed[1]}) | {seconds:.1f}"
 
@@ -120,7 +127,7 @@ def main():
         print("| Set | Pair F1 (Splink's) | Calibration error | Prior over the truth | Cluster F1 |")
     else:
         print("| Set | F1 | Precision (estimated) | Recall (estimated) | Seconds |")
-    for folder in [data / name for name in arguments.sets] or sorted(data.iterdir()):
+    for folder in [data / name for name in arguments.sets] or sorted(filter(Path.is_dir, data.iterdir())):
         model_file = arguments.folder / "splink_models" / f"{folder.name}.json"
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)

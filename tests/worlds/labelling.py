@@ -6,7 +6,7 @@ WAYS = ("at random", "for doubt", "matches", "non-matches")
 
 
 def labels_for(world, scored, way, count, seed):
-    """`scored` holds each candidate's two ids and its match weight. Matches are drawn from all, found or not."""
+    """`scored` holds each candidate's two ids and its match weight. Matches are drawn from all pairs."""
     rng, entity = random.Random(seed), world.entity
     candidates = sorted(scored, key=lambda pair: (abs(pair[2]), pair))
     if way == "for doubt":
