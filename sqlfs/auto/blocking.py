@@ -53,7 +53,7 @@ _SAMPLE_ROWS, _SAMPLED_PAIRS = 30_000, 200
 # Enough simulated matches to show the least gain.
 _SIMULATED = 3000
 # The share of matches that a rule must add. Each join has a cost that grows with the records.
-_LEAST_GAIN = 0.002
+_LEAST_GAIN, _GAIN_PER_ROW, _MOST_GAIN = 0.0005, 2e-8, 0.002
 # A rule that is added after training costs a second training too.
 _LEAST_LATER_GAIN = 0.01
 # Words are often cut short or added to, so their errors lie this much further towards the end.
@@ -195,6 +195,7 @@ def _greedy(
     )
     cost = np.array([costs.possible * math.prod(chance[key] for key in rule) for rule in options])
     # What a join costs besides its pairs. It keeps many tiny rules from beating one good one.
+    least_gain = min(max(_GAIN_PER_ROW * rows, _LEAST_GAIN), _MOST_GAIN)
     overhead = 2 * max(rows, budget / _MOST_RULES)
     chosen: list[tuple[Key, ...]] = []
     missed = np.ones(_SIMULATED, dtype=np.float32)
@@ -204,7 +205,7 @@ def _greedy(
     while len(chosen) < _MOST_RULES:
         gains = finds @ missed / _SIMULATED * (cost <= budget)
         best = int(np.argmax(gains / (cost + overhead)))
-        if gains[best] < (_LEAST_LATER_GAIN if earlier.rules else _LEAST_GAIN):
+        if gains[best] < (_LEAST_LATER_GAIN if earlier.rules else least_gain):
             break
         if options[best] not in costs.known:
             # The estimate took the keys for independent.
