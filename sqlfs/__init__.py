@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sqlfs.cluster.lookup import Index as Index
     from sqlfs.cluster.update import Update as Update
     from sqlfs.compare.blocking import block_on as block_on
+    from sqlfs.engines import write_tables as write_tables
     from sqlfs.errors import *  # noqa: F403
     from sqlfs.evaluation.audit import Audit as Audit
     from sqlfs.evaluation.clusters import evaluate as evaluate
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from sqlfs.parts.comparison import *  # noqa: F403
     from sqlfs.parts.dependence import Dependence as Dependence
     from sqlfs.parts.features import *  # noqa: F403
+    from sqlfs.redaction import messages as messages
     from sqlfs.result import Result as Result
     from sqlfs.reviewing import Review as Review
     from sqlfs.weights import *  # noqa: F403
@@ -44,6 +46,8 @@ _EXPORTS = {
     "files": "ReadOptions write",
     "guards": "limits",
     "jobs": "dedupe link match update",
+    "redaction": "messages",
+    "engines": "write_tables",
     "result": "Result",
     "reviewing": "Review",
     "linker": "Linker",

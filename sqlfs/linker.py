@@ -17,6 +17,7 @@ from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.scoring import scoring_query
 from sqlfs.compiler.source import Source
 from sqlfs.engines import Resources, connect
+from sqlfs.engines.sharing import in_turn
 from sqlfs.errors import InputError, ModelError
 from sqlfs.evaluation.figures import Evaluation
 from sqlfs.evaluation.measured import evaluate_outcome
@@ -39,7 +40,8 @@ class Linker:
 
     An input is a table or view name, a file path, a DuckDB relation, or a pandas, Polars or Arrow table.
     `id`, `rename`, `read` and `formats` take one value for all inputs, or a list with one for each.
-    Results stand on temporary tables, which last until the Linker is closed or the connection ends.
+    Results stand on temporary tables, which last until nothing refers to them or the Linker is closed.
+    Threads may share a Linker, and their calls take turns.
     """
 
     def __init__(
@@ -176,11 +178,12 @@ class Linker:
     @contextmanager
     def _sources(self, model: Model | None) -> Iterator[tuple[Source, ...]]:
         """The inputs as they now stand. Working tables made inside are dropped afterwards."""
-        if self._closed:
-            raise InputError("This Linker is closed. Make a new one.")
-        self._inputs.open(() if model is None else input_columns(_checked(model)))
-        with self._engine.scratch():
-            yield self._inputs.sources()
+        with self._engine.turns.lock:
+            if self._closed:
+                raise InputError("This Linker is closed. Make a new one.")
+            self._inputs.open(() if model is None else input_columns(_checked(model)))
+            with self._engine.scratch():
+                yield self._inputs.sources()
 
     @contextmanager
     def _fitted(
@@ -236,6 +239,7 @@ class Linker:
             self.notes = prepared.notes
             yield prepared
 
+    @in_turn
     def close(self) -> None:
         """Drop every table that this Linker made, its results included."""
         self._closed = True

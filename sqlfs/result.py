@@ -1,15 +1,16 @@
 """What a job gives back."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import wraps
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlfs.cluster import output, quality
 from sqlfs.cluster.doubt import Example, doubtful_pair
 from sqlfs.cluster.golden import golden_query
 from sqlfs.cluster.stage import Clustering
 from sqlfs.cluster.summary import facts, summary
+from sqlfs.engines.sharing import in_turn
 from sqlfs.errors import InputError
 from sqlfs.evaluation.audit import DEFAULT_PAIRS, Ask, Audit, audit
 from sqlfs.evaluation.figures import Evaluation
@@ -21,12 +22,27 @@ from sqlfs.explain.pairs import explain_ids
 from sqlfs.linker import Linker
 from sqlfs.model import Model
 
+T = TypeVar("T")
+
+
+def _once(method: Callable[["Result"], T]) -> Callable[["Result"], T]:
+    """In Python 3.11, `cached_property` holds a lock of its own, which could deadlock with the engine's."""
+
+    @wraps(method)
+    def cached(self: "Result") -> T:
+        if method not in self._known:
+            self._known[method] = method(self)
+        return self._known[method]  # type: ignore[no-any-return]
+
+    return cached
+
 
 class Result:
     """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
 
     def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: Any = None) -> None:
         self.model = model
+        self._known: dict[object, Any] = {}
         #: The labelled pairs behind it, if any, as a table that `labels=` takes.
         self.labels = labels
         self._linker, self._clustering, self._engine = linker, clustering, linker._engine
@@ -34,25 +50,35 @@ class Result:
             self._engine.keep(table)
         self._table = self._engine.keep(self._engine.store(output.clusters_query(clustering), "clusters"))
         #: Every input row once, with its `cluster_id`.
-        self.clusters = self._engine.view(self._table)
+        self.clusters = self._engine.lend(self._table)
+        # The caller may put something else in `clusters`, and other results still read its table.
+        self._holder = self.clusters
         self._order = output.Layout.of(clustering.problem.prepared.plan.sources).order
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def pairs(self) -> Any:
         """The pairs that reach the threshold. Their probabilities reflect any competition for a partner."""
         return self._engine.result(output.pairs_query(self._open), "pairs")
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def membership(self) -> Any:
         """Each record's `id` and `cluster_id`, and the `confidence` that it belongs there."""
         return self._engine.result(quality.membership_query(self._open, self._confidence), "membership")
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def statistics(self) -> Any:
         """Each cluster's `size`, `density`, `weakest_link` and least `confidence`."""
         return self._engine.result(quality.statistics_query(self._open, self._confidence), "statistics")
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def estimate(self) -> quality.Estimate:
         """Counts of records and entities, and the precision and recall that the model expects."""
         return quality.estimate(self._open, self._confidence)
@@ -67,7 +93,9 @@ class Result:
         """The summary for a program to read, as `--summary` writes it."""
         return facts(self._clustering.problem, self.estimate, self.example)
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def example(self) -> Example | None:
         """If the result is unsure, a pair of records on which the question turns."""
         if self.estimate.confident:
@@ -75,6 +103,7 @@ class Result:
         with self._engine.scratch():
             return doubtful_pair(self._open)
 
+    @in_turn
     def golden(self, keep: Mapping[str, str] | None = None, default: str = "commonest") -> Any:
         """One record for each cluster. `keep` gives some columns a rule other than the `default`.
 
@@ -85,6 +114,7 @@ class Result:
             golden_query(self._engine, self._table, sources, keep or {}, default), "golden"
         )
 
+    @in_turn
     def explain(self, left: Any, right: Any) -> Explanation:
         """Why two records have their score, as `Linker.explain`, and whether they share a cluster."""
         if isinstance(left, Mapping) or isinstance(right, Mapping):
@@ -92,10 +122,12 @@ class Result:
         with self._engine.scratch():
             return explain_ids(self._originals, self.model, left, right, self._open)
 
+    @in_turn
     def evaluate(self, truth: Any = None) -> Evaluation:
         """Accuracy against the `truth`, as `sqlfs.evaluate` takes it. With none, the model's estimates."""
         return evaluate_outcome(self._outcome, truth)
 
+    @in_turn
     def audit(self, ask: Ask, pairs: int = DEFAULT_PAIRS, *, seed: int = 0) -> Audit:
         """Measure precision by putting a random sample of the linked pairs to `ask`.
 
@@ -103,6 +135,7 @@ class Result:
         """
         return audit(self._outcome, ask, pairs, seed)
 
+    @in_turn
     def report(self, path: str | PathLike[str], *, truth: Any = None, records: bool = True) -> None:
         """Write one HTML file that needs no network. With `records=False`, it shows no ids or values."""
         from sqlfs.report.page import write_report
@@ -114,10 +147,13 @@ class Result:
         return Originals.in_clusters(self._open.problem.prepared, self._table)
 
     @property
+    @in_turn
     def _outcome(self) -> Outcome:
         return Outcome(self._open, self._originals, self._confidence, self.estimate)
 
-    @cached_property
+    @property
+    @in_turn
+    @_once
     def _confidence(self) -> str:
         return self._engine.keep(quality.store_confidence(self._open))
 

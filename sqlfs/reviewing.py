@@ -1,8 +1,8 @@
 """A job that stays open while its owner answers questions about it."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 from sqlfs.asking.answers import Keys
@@ -14,9 +14,12 @@ from sqlfs.cluster.stage import cluster
 from sqlfs.errors import InputError
 from sqlfs.explain.explanation import Explanation
 from sqlfs.explain.pairs import explain_pairs
+from sqlfs.explain.words import as_cell
 from sqlfs.files import write
+from sqlfs.files.paths import format_of
 from sqlfs.jobs import check_names, count_inputs, open_linker
 from sqlfs.model import Model
+from sqlfs.parts.spec import Mode
 from sqlfs.result import Result
 
 
@@ -51,63 +54,67 @@ class Review:
         if link and count_inputs(inputs) < 2:
             raise InputError("A linkage needs two or more inputs.")
         rules, asking = Rules.taken_from(options), AskOptions.taken_from(options)
-        with ExitStack() as stack:
-            self._linker = stack.enter_context(open_linker(inputs, options))
-            stack.callback(self._linker.close)
-            dedupes_several = link is False and count_inputs(inputs) > 1
-            ready = self._linker._ready(model, "link_and_dedupe" if dedupes_several else None, rules, options)
-            prepared, trained = stack.enter_context(ready)
-            self._interview = asking.interview(prepared, trained, rules)
-            self._interview.warm_up()
-            self._stack = stack.pop_all()
+        mode: Mode | None = "link_and_dedupe" if link is False and count_inputs(inputs) > 1 else None
+        with (
+            open_linker(inputs, options) as self._linker,
+            self._linker._ready(model, mode, rules, options) as (prepared, trained),
+        ):
+            self.interview = asking.interview(prepared, trained, rules)
+            self.interview.warm_up()
+            for table in prepared.engine.tables:
+                prepared.engine.keep(table)
         self._engine, self._own_tables = prepared.engine, prepared.engine.tables
 
     def question(self) -> Question | None:
         """The next pair, which stays the same until it is answered. None when no candidate is left."""
-        if (found := self._interview.question()) is None:
+        if (found := self.interview.question()) is None:
             return None
         (left, right), reason, probability = found
-        names = self._interview.directory.names((left, right))
+        names = self.interview.directory.names((left, right))
         return Question(names[left], names[right], probability, reason)
 
     def answer(self, left: Any, right: Any, label: bool | None) -> None:
         """Label any two records, in place of an earlier answer. One that contradicts others is refused."""
-        self._interview.take(self._interview.answers.plus(self._keys(left, right), label))
+        self.interview.take(self.interview.answers.plus(self._keys(left, right), label))
 
     def clear(self, left: Any, right: Any) -> None:
-        self._interview.take(self._interview.answers.without(self._keys(left, right)))
+        self.interview.take(self.interview.answers.without(self._keys(left, right)))
 
     @property
     def answers(self) -> list[Answer]:
         """Oldest first."""
-        answers = self._interview.answers
-        names = self._interview.directory.names(answers.records)
+        answers = self.interview.answers
+        names = self.interview.directory.names(answers.records)
         return [Answer(names[left], names[right], label) for (left, right), label in answers.items()]
 
     @property
     def progress(self) -> Progress:
-        return self._interview.progress()
+        return self.interview.progress()
 
     def record(self, record: Any) -> dict[str, Any]:
         """A record's columns, its id among them."""
-        directory = self._interview.directory
+        directory = self.interview.directory
         return directory.row(directory.key(record))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the labels file, whole or not at all."""
-        with self._engine.scratch():
-            labels = self._engine.view(self._interview.store_labels())
-            write(labels.to_duckdb() if hasattr(type(labels), "to_duckdb") else labels, path)
+        """Write the labels file, whole or not at all. In CSV, no id can pass for a spreadsheet's formula."""
+        engine = self._engine
+        with engine.scratch():
+            labels = self.interview.store_labels()
+            if format_of(Path(path)) in ("csv", "tsv"):
+                rows = [list(map(as_cell, row)) for row in engine.fetch(f"SELECT * FROM {labels} AS a")]
+                labels = engine.store_rows(engine.columns(labels), rows)
+            write(engine.view(labels), path)
 
     def explain(self, left: Any, right: Any) -> Explanation:
         """Why two records have their score under the corrected model."""
-        interview, pair = self._interview, self._keys(left, right)
+        interview, pair = self.interview, self._keys(left, right)
         with self._engine.scratch():
             return explain_pairs(interview.originals, interview.model(), [pair])[pair]
 
     def result(self) -> Result:
         """Cluster with the answers so far. The tables of the result before it are dropped."""
-        engine, interview = self._engine, self._interview
+        engine, interview = self._engine, self.interview
         engine.drop(*(table for table in engine.tables if table not in self._own_tables))
         with engine.scratch():
             model = interview.model()
@@ -115,13 +122,13 @@ class Review:
             return Result(self._linker, model, clustering, interview.labels())
 
     def _keys(self, left: Any, right: Any) -> Keys:
-        first, second = sorted(map(self._interview.directory.key, (left, right)))
+        first, second = sorted(map(self.interview.directory.key, (left, right)))
         if first == second:
             raise InputError(f"Both ids name the record {left!r}. Give two different records.")
         return first, second
 
     def close(self) -> None:
-        self._stack.close()
+        self._linker.close()
 
     def __enter__(self) -> Self:
         return self

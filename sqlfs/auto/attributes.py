@@ -1,12 +1,15 @@
 """An attribute: something that records are compared on, in one column or several."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from sqlfs.auto.placeholders import generic_part
 from sqlfs.auto.profile import Column
 from sqlfs.compare.operand import Operand
 from sqlfs.parts.roles import Role
+from sqlfs.placeholders import MAILBOX
 from sqlfs.sql.syntax import literal
 
 # Dates that span less than this are taken for events, which lag, not for birthdays, which get typos.
@@ -34,10 +37,11 @@ class Attribute:
             return attribute
         spelled = attribute.value.normalised()
         value = attribute.value.normalised("date", attribute.date_format) if kind == "date" else spelled
-        dummies = ", ".join(map(literal, attribute.placeholders))
-        known = value.derive(
-            "known", f"CASE WHEN {spelled.sql} NOT IN ({dummies}) THEN {value.sql} END", spelled
-        )
+        mailboxes = [each for each in attribute.placeholders if re.fullmatch(MAILBOX, each)]
+        dummies = ", ".join(literal(each) for each in attribute.placeholders if each not in mailboxes)
+        tests = [f"{spelled.sql} NOT IN ({dummies})"] if dummies else []
+        tests += [f"NOT starts_with({spelled.sql}, {literal(each)})" for each in mailboxes]
+        known = value.derive("known", f"CASE WHEN {' AND '.join(tests)} THEN {value.sql} END", spelled)
         return replace(attribute, values=(known,))
 
     @property
@@ -64,7 +68,7 @@ class Attribute:
 
     @property
     def placeholders(self) -> list[str]:
-        return sorted({value for column in self.columns for value in column.placeholders})
+        return sorted({generic_part(value) for column in self.columns for value in column.placeholders})
 
     @property
     def date_format(self) -> str | None:

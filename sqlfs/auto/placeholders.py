@@ -3,19 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_PLACEHOLDER = re.compile(
-    r"[\W_]*(|null|none|nan|nil|n/?a|n\.a|unknown|unk|not (known|available|applicable|given|provided|stated)"
-    r"|missing|undefined|unspecified|tbd|tbc|blank|empty|no (data|name|email|phone)|x{3,})[\W_]*"
-    r"|(no-?(ne|mail|email|reply)|unknown|test|na)@.*"
-)
-# Dummy codes and dates. They could be real, so they count only when they are far too common.
-_DUMMY = re.compile(
-    r"[0 ./:-]+|[9 ./-]{4,}|-1|-9+|(1900-01-01|1899-12-3[01]|1970-01-01|9999-12-31|01/01/1900).*"
-)
-# What is written for someone whose name is not known. A few people are really called so.
-_DUMMY_NAME = re.compile(
-    r"((john|jane) )?doe|doe, (john|jane)|baby( boy| girl)?|anonymous|test( test| user)?"
-)
+from sqlfs.placeholders import DUMMY, DUMMY_NAME, MAILBOX, WORD
+
 # A dummy name has this many copies, and a dummy code this many times those of a common real value.
 _DUMMY_COPIES = 5
 # Placeholders are among this many of the commonest values. With fewer, any value is rightly common.
@@ -30,11 +19,17 @@ def placeholders_among(commonest: Sequence[tuple[str, int]]) -> tuple[str, ...]:
     is_varied = len(commonest) >= _COMMON_ENOUGH
 
     def is_placeholder(value: str, copies: int) -> bool:
-        if _PLACEHOLDER.fullmatch(value):
+        if WORD.fullmatch(value) or re.match(MAILBOX, value):
             # A lone "Na" is a name.
             return copies > 1 or len(value) != 2
-        if _DUMMY_NAME.fullmatch(value):
+        if DUMMY_NAME.fullmatch(value):
             return copies >= _DUMMY_COPIES
-        return bool(_DUMMY.fullmatch(value)) and is_varied and copies > _DUMMY_COPIES * usual
+        return bool(DUMMY.fullmatch(value)) and is_varied and copies > _DUMMY_COPIES * usual
 
     return tuple(value for value, copies in commonest[:_COMMON_ENOUGH] if is_placeholder(value, copies))
+
+
+def generic_part(placeholder: str) -> str:
+    """What a model may hold of a placeholder: of an address, only the part up to its @."""
+    mailbox = re.match(MAILBOX, placeholder)
+    return mailbox[0] if mailbox else placeholder

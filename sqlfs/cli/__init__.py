@@ -7,6 +7,7 @@ import typer
 
 from sqlfs.cli import clustering, emitting, inspecting, reviewing, scoring, training
 from sqlfs.cli.options import say
+from sqlfs.cli.streams import stand_in_for_closed_streams
 from sqlfs.errors import SqlfsError
 
 app = typer.Typer(
@@ -33,6 +34,7 @@ for command in (
 
 
 def main() -> None:
+    stand_in_for_closed_streams()
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     try:
         app(prog_name="sqlfs")

@@ -8,9 +8,10 @@ from typer import Option
 
 import sqlfs
 from sqlfs.cli import options
-from sqlfs.cli.job import Job, deliver, reads_records
-from sqlfs.cli.options import say, takes
-from sqlfs.cli.results import Results, check_outputs
+from sqlfs.cli.job import Job, reads_records
+from sqlfs.cli.options import summarise, takes
+from sqlfs.cli.outputs import Outputs
+from sqlfs.cli.results import Results
 from sqlfs.cli.training import training_options
 from sqlfs.errors import InputError
 
@@ -24,7 +25,7 @@ AnyModel = Annotated[
 ]
 
 
-def _rules(
+def clustering_options(
     threshold: Annotated[
         float | None, Option(metavar="P", help="The least match probability. Default: the model's, or 0.5.")
     ] = None,
@@ -44,7 +45,7 @@ def _rules(
     return {"threshold": threshold, "method": method, "must_link": must_link, "cannot_link": cannot_link}
 
 
-def _competition(
+def competition_options(
     one_to_one: Annotated[
         bool | None,
         Option("--one-to-one/--many-to-many", help="Whether each input holds an entity at most once."),
@@ -57,14 +58,14 @@ def _competition(
 
 
 @reads_records
-@takes(results=Results, rules=_rules, training=training_options)
+@takes(results=Results, rules=clustering_options, training=training_options)
 def dedupe(job: Job, *, model: AnyModel = None, results: Results, rules: Options, training: Options) -> None:
     """Find the rows that describe the same entity, within each input and across them."""
     _resolve(sqlfs.dedupe, job, model, results, rules | training)
 
 
 @reads_records
-@takes(results=Results, rules=_rules, competition=_competition, training=training_options)
+@takes(results=Results, rules=clustering_options, competition=competition_options, training=training_options)
 def link(
     job: Job,
     *,
@@ -89,6 +90,7 @@ def match(
     ] = 1,
     threshold: options.Threshold = None,
     output: options.Output = None,
+    replace: options.Replace = False,
     save_model: Annotated[Path | None, Option(metavar="FILE", help="Write the model that was used.")] = None,
     training: Options,
 ) -> None:
@@ -97,43 +99,43 @@ def match(
 
     if len(job.inputs) != 2:
         raise InputError("match takes two inputs: the rows, then the reference list.")
-    check_outputs(job, [output], [save_model], [model, training.get("labels")])
+    outputs = Outputs([output], [save_model], model, [training.get("labels")], replace=replace)
     (rows, reference), loaded = job.inputs, None if model is None else sqlfs.Model.load(model)
-    with job.settings() as settings:
+    with job.settings(outputs) as settings:
         table, used = match_with_model(
             rows, reference, loaded, top, settings | training | {"threshold": threshold}
         )
-        if save_model is not None:
-            used.save(save_model)
-        deliver(table, output)
+        with outputs.writing() as deliver:
+            if save_model is not None:
+                used.save(save_model)
+            deliver(table, output, ())
     if (learned := used.diagnostics) is not None:
         doubts = [f"Unsure, so check the matches. {' '.join(learned.doubts)}"] if learned.doubts else []
-        say("\n".join([*learned.choices, *doubts, *(f"Warning: {each}" for each in learned.warnings)]))
+        summarise("\n".join([*learned.choices, *doubts, *(f"Warning: {each}" for each in learned.warnings)]))
 
 
 def _resolve(
     run: Callable[..., "Result"], job: Job, model: Path | None, results: Results, given: Options
 ) -> None:
-    results.check(job, model, *map(given.get, ("labels", "must_link", "cannot_link")))
+    outputs = results.outputs(model, [given.get(name) for name in ("labels", "must_link", "cannot_link")])
     loaded = None if model is None else sqlfs.Model.load(model)
-    with job.settings() as settings, run(*job.inputs, model=loaded, **settings, **given) as result:
-        results.write(result)
+    with job.settings(outputs) as settings, run(*job.inputs, model=loaded, **settings, **given) as result:
+        results.write(result, outputs)
 
 
 @reads_records
-@takes(rules=_rules, competition=_competition)
+@takes(rules=clustering_options, competition=competition_options)
 def update(
     job: Job,
     *,
     model: options.ModelFile,
-    clusters: Annotated[
-        str, Option(metavar="INPUT", help="The earlier output of dedupe, link or update. It is only read.")
-    ],
+    clusters: Annotated[str, Option(metavar="INPUT", help="The earlier output of dedupe, link or update.")],
     deleted: Annotated[str | None, Option(metavar="INPUT", help="A table of the ids to remove.")] = None,
     changes: Annotated[
         Path | None, Option(metavar="FILE", help="Write the merges, splits and deletions.")
     ] = None,
     output: options.Output = None,
+    replace: options.Replace = False,
     sources: Annotated[
         list[str] | None,
         Option(
@@ -144,12 +146,13 @@ def update(
     competition: Options,
 ) -> None:
     """Add new and changed records to earlier clusters, which keep their ids."""
-    read = [model, clusters, deleted, rules["must_link"], rules["cannot_link"]]
-    check_outputs(job, [output, changes], [], read)
+    read = [deleted, rules["must_link"], rules["cannot_link"]]
+    outputs = Outputs([output, changes], (), model, read, clusters, replace)
     loaded = sqlfs.Model.load(model)
-    with job.linker() as linker:
+    with job.linker(outputs) as linker:
         result = linker.update(loaded, clusters, deleted=deleted, sources=sources, **rules, **competition)
-        if changes is not None:
-            deliver(result.changes, changes, order=(2, 1, 3))
-        deliver(result.clusters, output, order=result._order)
-        say(result.summary)
+        with outputs.writing() as deliver:
+            if changes is not None:
+                deliver(result.changes, changes, (2, 1, 3))
+            deliver(result.clusters, output, result._order)
+        summarise(result.summary)

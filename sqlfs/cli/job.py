@@ -1,8 +1,8 @@
-"""The inputs of a command, and where its results go."""
+"""The inputs of a command, and how it runs."""
 
 import functools
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from sqlfs.cli.options import Command, Frequencies, Ids, Names, Renames, mapping, one_or_each
-from sqlfs.errors import OutputError
+from sqlfs.cli.options import Command, Frequencies, Ids, Names, Renames, mapping, one_or_each, set_up_logging
+from sqlfs.cli.outputs import Outputs
 from sqlfs.guards import limits
 
 if TYPE_CHECKING:
@@ -49,87 +49,59 @@ class Job:
     max_length: Annotated[int, Option(min=1, metavar="N", help="The limit on a fuzzy value's length.")] = (
         limits.value_length
     )
-    #: Not an argument. It follows from `-o table:NAME`, and only then is the database opened for writing.
-    output_table: str | None = None
+    show_values: Annotated[
+        bool, Option("--show-values", help="Let messages quote the records' values, not just their shapes.")
+    ] = False
+    verbose: Annotated[bool, Option("--verbose", help="Log each stage with its time.")] = False
+    quiet: Annotated[bool, Option("--quiet", help="Print only warnings and errors.")] = False
 
     @contextmanager
-    def settings(self) -> Iterator[dict[str, Any]]:
-        """The keyword arguments of a Linker, while its database is open."""
-        from sqlfs.engines import Resources, check_new_table, open_database
+    def settings(self, outputs: Outputs | None = None) -> Iterator[dict[str, Any]]:
+        """The keyword arguments of a Linker, while its database is open. The `outputs` are then checked."""
+        from sqlfs.engines import Resources, open_database
         from sqlfs.files import ReadOptions
+        from sqlfs.redaction import messages
 
         limits.pairs, limits.value_length = self.max_pairs, self.max_length
+        messages.show_values = self.show_values
+        set_up_logging(self.verbose, self.quiet)
         resources = Resources(self.memory_limit, self.threads, self.temp_dir)
+        frequencies, outputs = mapping(self.frequencies, "--frequencies"), outputs or Outputs()
+        read = [*self.inputs, *frequencies.values()]
+        outputs.check_files(read, self.db)
         with ExitStack() as stack:
             place = vars(resources)
             if self.db:
-                con = stack.enter_context(open_database(self.db, resources, self.output_table is not None))
-                place = {"con": con}
-                if self.output_table is not None:
-                    check_new_table(con, self.output_table)
+                place = {"con": stack.enter_context(open_database(self.db, resources, bool(outputs.names)))}
+            outputs.check_tables(read, place.get("con"))
             yield {
                 "id": one_or_each(self.id),
                 "names": self.names or None,
                 "rename": mapping(self.rename, "--rename"),
                 "formats": mapping(self.formats, "--format"),
-                "frequencies": mapping(self.frequencies, "--frequencies"),
+                "frequencies": frequencies,
                 "read": ReadOptions(self.encoding, self.delimiter, self.header_row, self.sheet),
                 **place,
             }
 
     @contextmanager
-    def linker(self) -> Iterator["Linker"]:
+    def linker(self, outputs: Outputs | None = None) -> Iterator["Linker"]:
         from sqlfs.linker import Linker
 
-        with self.settings() as settings, Linker(*self.inputs, **settings) as linker:
+        with self.settings(outputs) as settings, Linker(*self.inputs, **settings) as linker:
             yield linker
-
-    def check_output(self, path: Path | None, *also_read: str | Path | None, table: bool = True) -> None:
-        """Refuse a bad destination before any long work."""
-        from sqlfs.files import check_output
-
-        if _table_name(path) is not None:
-            if not (table and self.db):
-                raise OutputError(f"Cannot write {path}: only results go to a table, and only with --db.")
-        elif path is not None:
-            tables = mapping(self.frequencies, "--frequencies").values()
-            read = [Path(name) for name in (*self.inputs, self.db, *tables, *also_read) if name]
-            check_output(path, inputs=read, formats=table)
-
-
-def _table_name(output: Path | None) -> str | None:
-    prefix, colon, name = str(output).partition(":")
-    return name if colon and prefix == "table" else None
-
-
-def deliver(result: Any, path: Path | None, order: Sequence[int] = ()) -> None:
-    """Write a result where -o says. `order` holds the positions, from 1, of the columns that sort a file."""
-    from sqlfs.engines import save_table
-    from sqlfs.files import write, write_stdout
-
-    if (name := _table_name(path)) is not None:
-        save_table(result, name)
-        return
-    if hasattr(type(result), "to_duckdb"):  # A result that lives in PostgreSQL.
-        result = result.to_duckdb()
-    if order:
-        result = result.order(", ".join(f"#{place}" for place in order))
-    if path is None:
-        write_stdout(result)
-    else:
-        write(result, path)
 
 
 def reads_records(command: Command) -> Command:
     """Give a command the arguments of a Job, which it receives as its first parameter."""
-    inputs, *shared, _ = inspect.signature(Job).parameters.values()
+    inputs, *shared = inspect.signature(Job).parameters.values()
     _, *own = inspect.signature(command).parameters.values()
     parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (inputs, *own, *shared)]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         given = {each.name: arguments.pop(each.name) for each in (inputs, *shared)}
-        command(Job(**given, output_table=_table_name(arguments.get("output"))), **arguments)
+        command(Job(**given), **arguments)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}

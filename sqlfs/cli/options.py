@@ -2,8 +2,10 @@
 
 import functools
 import inspect
+import logging
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +26,9 @@ Output = Annotated[
         metavar="OUT",
         help="A .csv, .tsv, .parquet, .jsonl or .xlsx file, or table:NAME in --db. Default: standard output.",
     ),
+]
+Replace = Annotated[
+    bool, Option("--replace", help="Let results replace earlier tables, and the clusters that they follow.")
 ]
 Threshold = Annotated[float | None, Option(metavar="P", help="The least match probability to keep.")]
 MinWeight = Annotated[float | None, Option(metavar="W", help="The least match weight to keep.")]
@@ -75,7 +80,27 @@ def takes(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
 
 def say(message: object) -> None:
     """Progress and summaries go to standard error, so that standard output holds only data."""
-    print(message, file=sys.stderr)
+    with suppress(OSError):  # A log that nobody reads any more is no reason to fail.
+        print(message, file=sys.stderr)
+
+
+def summarise(summary: str) -> None:
+    """With --quiet, only the lines that need attention."""
+    is_quiet = logging.getLogger("sqlfs").level > logging.WARNING
+    if lines := [
+        each for each in summary.splitlines() if not is_quiet or each.startswith(("Warning", "Unsure"))
+    ]:
+        say("\n".join(lines))
+
+
+def set_up_logging(verbose: bool, quiet: bool) -> None:
+    if verbose and quiet:
+        raise InputError("Give --verbose or --quiet, not both.")
+    logging.getLogger("sqlfs").setLevel(
+        logging.INFO if verbose else logging.ERROR if quiet else logging.NOTSET
+    )
+    if verbose:
+        logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
 
 
 def mapping(entries: Sequence[str] | None, flag: str) -> dict[str, str]:

@@ -9,15 +9,16 @@ from typing import Annotated
 from typer import Option
 
 import sqlfs
-from sqlfs.cli.clustering import AnyModel, Options, _competition, _rules
+from sqlfs.cli.clustering import AnyModel, Options, clustering_options, competition_options
 from sqlfs.cli.job import Job, reads_records
 from sqlfs.cli.options import say, takes
+from sqlfs.cli.outputs import Outputs
 from sqlfs.cli.training import training_options
 from sqlfs.errors import InputError
 
 
 @reads_records
-@takes(rules=_rules, competition=_competition, training=training_options)
+@takes(rules=clustering_options, competition=competition_options, training=training_options)
 def review(
     job: Job,
     *,
@@ -43,7 +44,7 @@ def review(
     from sqlfs.reviewing import Review
 
     path = Path(training.pop("labels")).expanduser()
-    job.check_output(path, model)
+    Outputs([path], (), model).check_files(job.inputs, None)
     labels, loaded = LabelsFile(path), None if model is None else sqlfs.Model.load(model)
 
     def announce(url: str) -> None:

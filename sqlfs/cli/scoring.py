@@ -6,8 +6,9 @@ from typer import Option
 
 import sqlfs
 from sqlfs.cli import options
-from sqlfs.cli.job import Job, deliver, reads_records
-from sqlfs.cli.options import say
+from sqlfs.cli.job import Job, reads_records
+from sqlfs.cli.options import summarise
+from sqlfs.cli.outputs import Outputs
 
 
 @reads_records
@@ -23,11 +24,12 @@ def score(
     columns: options.Columns = None,
     optimize: options.Optimize = True,
     output: options.Output = None,
+    replace: options.Replace = False,
 ) -> None:
     """Score candidate pairs with a trained model."""
-    job.check_output(output, model, pairs)
+    outputs = Outputs([output], (), model, [pairs], replace=replace)
     loaded = sqlfs.Model.load(model)
-    with job.linker() as linker:
+    with job.linker(outputs) as linker:
         scored = linker.score(
             loaded,
             threshold,
@@ -37,8 +39,9 @@ def score(
             columns=columns or (),
             optimize=optimize,
         )
-        deliver(scored, output, order=(1, 2) if len(job.inputs) == 1 else (5, 6, 1, 2))
-        say("\n".join([*linker.notes, f"{len(scored):,} pairs."]))
+        with outputs.writing() as deliver:
+            deliver(scored, output, (1, 2) if len(job.inputs) == 1 else (5, 6, 1, 2))
+        summarise("\n".join([*linker.notes, f"{len(scored):,} pairs."]))
 
 
 @reads_records

@@ -8,6 +8,7 @@ from typer import Option
 import sqlfs
 from sqlfs.cli.job import Job, reads_records
 from sqlfs.cli.options import mapping, say, takes
+from sqlfs.cli.outputs import Outputs
 
 
 def training_options(
@@ -51,9 +52,13 @@ def train(
     training: dict[str, Any],
 ) -> None:
     """Estimate a model's parameters from the data, with no labels needed."""
-    job.check_output(output, model, training.get("labels"), table=False)
+    outputs = Outputs((), [output], model, [training.get("labels")])
     loaded = None if model is None else sqlfs.Model.load(model)
-    with job.linker() as linker:
+    with job.linker(outputs) as linker:
         trained = linker.train(loaded, **training)
         trained.save(output)
-        say("\n".join([*linker.notes, str(trained.diagnostics)]))
+        learned = trained.diagnostics
+        assert learned is not None
+        lines = [*learned.warnings, *learned.doubts] if job.quiet else [*linker.notes, str(learned)]
+        if lines:
+            say("\n".join(lines))

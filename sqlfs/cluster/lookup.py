@@ -1,7 +1,6 @@
 """Find the matches of a few records among many that have been prepared."""
 
 import json
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -53,7 +52,7 @@ class Index:
     """Prepared records and compiled SQL, ready for lookups. It lasts as long as its Linker."""
 
     def __init__(self, prepared: Prepared, model: Spec, cut: float, frequencies: Mapping[str, str]) -> None:
-        self._engine, self._plan, self._lock = prepared.engine, prepared.plan, threading.Lock()
+        self._engine, self._plan = prepared.engine, prepared.plan
         plan, (first, *others) = prepared.plan, prepared.plan.sources
         statistics = store_statistics(self._engine, plan)
         for table in (prepared.table, *statistics.values()):
@@ -80,7 +79,7 @@ class Index:
         rows = [[place, *as_row(self._plan.sources[0], record)] for place, record in enumerate(records)]
         types = {self._place: "BIGINT", **self._plan.sources[0].types}
         engine, given = self._engine, render("rows", columns=types, rows=rows)
-        with self._lock, engine.scratch():
+        with engine.scratch():
             try:
                 asked = engine.store(render("cluster/asked", asked=given, query=self._preparing), "asked")
             except EngineError as error:

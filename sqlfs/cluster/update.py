@@ -122,8 +122,8 @@ def _delivered(
     columns = {name: [] for name in (*revision.columns, earlier.source) if name}  # type: ignore[var-annotated]
     layout = Layout(columns, earlier.source, earlier.cluster_id, tuple(each.id for each in revision.sources))
     return Update(
-        engine.view(clusters),
-        engine.view(changes),
+        engine.lend(clusters),
+        engine.lend(changes),
         "\n".join([*everyone.notes, outcome]),
         partial(engine.drop, clusters, changes),
         layout.order,

@@ -1,17 +1,17 @@
 """The only code that touches a connection."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any
 
-from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from duckdb import DuckDBPyConnection
 
 from sqlfs.engines.base import Engine, Resources, Table
-from sqlfs.engines.duckdb import DuckDBEngine, save_relation
+from sqlfs.engines.duckdb import DuckDBEngine
 from sqlfs.errors import InputError, OutputError
 from sqlfs.sql.syntax import quote, table_parts
 
-__all__ = ["Engine", "Resources", "Table", "check_new_table", "connect", "open_database", "save_table"]
+__all__ = ["Engine", "Resources", "Table", "check_table", "connect", "open_database", "write_tables"]
 
 
 def connect(con: Any = None, resources: Resources | None = None) -> Engine:
@@ -54,18 +54,36 @@ def open_database(place: str, resources: Resources, writable: bool = False) -> I
         yield engine.con
 
 
-def check_new_table(con: Any, name: str) -> None:
-    """Refuse an output that would replace one of the user's tables."""
+def check_table(con: Any, name: str, replace: bool = False, inputs: Collection[str] = ()) -> None:
+    """Refuse an output that would replace a table unasked, or one of the `inputs`."""
     if not name.strip():
         raise OutputError("Name the table to write, as in -o table:pairs.")
-    if connect(con).has_table(name):
-        raise OutputError(f"Cannot write the table {name!r}: it exists. Drop it, or choose another name.")
+    engine = connect(con)
+    if not engine.has_table(name):
+        return
+    if not replace:
+        raise OutputError(
+            f"Cannot write the table {name!r}: it exists. Drop it, choose another name, "
+            "or give --replace (replace=True)."
+        )
+    if any(_may_be_one(name, each) for each in inputs):
+        raise OutputError(
+            f"Cannot write the table {name!r}: it is an input of this job. Choose another name."
+        )
 
 
-def save_table(result: Any, name: str) -> None:
-    """Copy a result to a new, lasting table of its database, in one statement."""
-    table = ".".join(map(quote, table_parts(name)))
-    if isinstance(result, DuckDBPyRelation):
-        save_relation(result, table)
-    else:
-        result.save(table)
+def _may_be_one(*names: str) -> bool:
+    """Whether two names agree in all the parts that both give."""
+    parts = (reversed(table_parts(name.lower())) for name in names)
+    return all(one == other for one, other in zip(*parts, strict=False))
+
+
+def write_tables(con: Any, tables: Mapping[str, Any], *, replace: bool = False) -> None:
+    """Copy results or data frames to lasting tables, by name: all in one transaction, or none."""
+    if con is None or not isinstance(tables, Mapping):
+        raise OutputError("Give a connection and tables by name: write_tables(con, {'name': table}).")
+    with closing(connect(con)) as engine, engine.scratch():
+        for name in tables:
+            check_table(con, name, replace)
+        named = {".".join(map(quote, table_parts(name))): data for name, data in tables.items()}
+        engine.save_tables(named, replace)

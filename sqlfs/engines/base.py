@@ -1,8 +1,12 @@
 """The engine interface. Every stage writes DuckDB SQL and runs it through this."""
 
 import itertools
+import logging
 import secrets
+import time
+import weakref
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -11,9 +15,12 @@ from typing import Any
 
 from sqlfs.dialects import Dialect
 from sqlfs.engines.progress import progress_bar
-from sqlfs.errors import InputError
+from sqlfs.engines.sharing import turns_on
+from sqlfs.errors import InputError, OutputError
 from sqlfs.files import ReadOptions
 from sqlfs.sql.template import render
+
+_log = logging.getLogger("sqlfs")
 
 
 @dataclass(frozen=True)
@@ -42,12 +49,16 @@ class Engine(ABC):
 
     dialect: Dialect
 
-    def __init__(self) -> None:
+    def __init__(self, con: Any) -> None:
+        self.turns = turns_on(con)
         # Unique names let any number of jobs share one connection.
         self._prefix = f"sqlfs_{secrets.token_hex(4)}"
         self._numbers = itertools.count(1)
         self._tables: list[str] = []
         self._kept: set[str] = set()
+        #: The tables that users hold. Each goes with its holder, and the others with the engine.
+        self._lent: set[str] = set()
+        weakref.finalize(self, _abandon, self._tables, self._lent, self.turns.orphans)
 
     @abstractmethod
     def fetch(self, sql: str) -> list[tuple[Any, ...]]:
@@ -117,28 +128,78 @@ class Engine(ABC):
 
     def result(self, sql: str, hint: str) -> Any:
         """Store a query's rows for the user."""
-        return self.view(self.keep(self.store(sql, hint)))
+        return self.lend(self.store(sql, hint))
+
+    def lend(self, table: str) -> Any:
+        """A stored table for the user. It lasts until that is collected, or the engine closes."""
+        view = self.view(self.keep(table))
+        self._lent.add(table)
+        self._watch(view, table)
+        return view
+
+    def _watch(self, view: Any, table: str) -> None:
+        weakref.finalize(view, self.turns.orphans.append, table)
+
+    def _is_in_use(self, table: str) -> bool:
+        """Whether the database has a view that reads the table."""
+        return False
+
+    def _drop_orphans(self) -> None:
+        while self.turns.orphans:
+            table = self.turns.orphans.popleft()
+            if self._is_in_use(table):
+                continue
+            if table in self._tables:
+                self.drop(table)
+            else:
+                self._drop(table)
+
+    def save_tables(self, tables: Mapping[str, Any], replace: bool) -> None:
+        """Copy results or data frames to lasting tables, named as SQL, in one transaction."""
+        raise OutputError(f"{self.dialect.name} has no transactions. Use its own writer for each table.")
 
     def drop(self, *tables: str) -> None:
-        for table in tables:
-            if table in self._tables:
-                self._drop(table)
-                self._tables.remove(table)
-                self._kept.discard(table)
+        with self.turns.lock:
+            for table in tables:
+                if table in self._tables:
+                    self._drop(table)
+                    self._tables.remove(table)
+                    self._kept.discard(table)
+                    self._lent.discard(table)
 
     @contextmanager
     def scratch(self) -> Iterator[None]:
-        """Drop the tables made inside: all of them after an error, otherwise all that are not kept."""
-        earlier = set(self._tables)
-        try:
-            yield
-            earlier |= self._kept
-        finally:
-            self.drop(*(table for table in reversed(self._tables) if table not in earlier))
+        """Take a turn on the connection, and then drop the tables made inside.
 
-    def working(self, task: str) -> AbstractContextManager[None]:
-        """Show a progress bar if the work inside takes long and somebody is watching."""
+        Those that are kept stay, unless there was an error.
+        """
+        with self.turns.lock:
+            self._drop_orphans()
+            earlier = set(self._tables)
+            try:
+                yield
+                earlier |= self._kept
+            finally:
+                self.drop(*(table for table in reversed(self._tables) if table not in earlier))
+
+    @contextmanager
+    def working(self, task: str) -> Iterator[None]:
+        """Log a stage with its time, and show its progress if it takes long and somebody is watching."""
+        _log.info("%s ...", task)
+        start = time.perf_counter()
+        with self._progress(task):
+            yield
+        seconds = time.perf_counter() - start
+        _log.info("%s took %.2f s", task, seconds, extra={"stage": task, "seconds": seconds})
+
+    def _progress(self, task: str) -> AbstractContextManager[None]:
         return progress_bar(task)
 
     def close(self) -> None:
-        self.drop(*reversed(self._tables))
+        with self.turns.lock:
+            self._drop_orphans()
+            self.drop(*reversed(self._tables))
+
+
+def _abandon(tables: list[str], lent: set[str], orphans: deque[str]) -> None:
+    orphans.extend(table for table in tables if table not in lent)

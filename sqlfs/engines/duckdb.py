@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-import tempfile
-from collections.abc import Callable, Collection, Iterator, Sequence
+import weakref
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,11 +14,20 @@ from sqlfs import files
 from sqlfs.dialects import dialect_named
 from sqlfs.engines.base import Engine, Resources, Table
 from sqlfs.engines.progress import is_watched, progress_bar
+from sqlfs.engines.relations import taking_turns
 from sqlfs.errors import EngineError, InputError, plain_interrupts, suggest
+from sqlfs.files.cleanup import PrivateFolder
+from sqlfs.files.frames import with_index
+from sqlfs.files.target import in_transaction
+from sqlfs.redaction import without_values
 from sqlfs.sql.syntax import literal, quote, table_parts
 from sqlfs.sql.template import render
 
 T = TypeVar("T")
+
+_spill_folders: weakref.WeakKeyDictionary[duckdb.DuckDBPyConnection, PrivateFolder] = (
+    weakref.WeakKeyDictionary()
+)
 
 _POLL_SECONDS = 0.1
 _TYPED_FILES = (".parquet", ".pq", ".duckdb", ".ddb", ".db")
@@ -27,7 +36,7 @@ _BAR_SETTINGS = {"enable_progress_bar": True, "enable_progress_bar_print": False
 
 class DuckDBEngine(Engine):
     def __init__(self, con: duckdb.DuckDBPyConnection, owned: bool = False) -> None:
-        super().__init__()
+        super().__init__(con)
         self.dialect = dialect_named("duckdb")
         self.con, self._owned = con, owned
 
@@ -42,12 +51,21 @@ class DuckDBEngine(Engine):
             engine = cls(con, owned=True)
         except duckdb.Error as error:
             raise InputError(f"Cannot open the database {path!r}. {_gist(error)}") from None
-        # DuckDB makes this folder only if it has to spill, and removes it when it closes.
-        spill = Path(resources.temp_dir or tempfile.gettempdir()) / engine._prefix
-        if not spill.parent.is_dir():
-            raise InputError(f"The temporary folder {str(spill.parent)!r} does not exist. Create it first.")
+        try:
+            spill = PrivateFolder(resources.temp_dir)
+        except OSError as error:
+            fault = (
+                "does not exist. Create it first"
+                if isinstance(error, FileNotFoundError)
+                else "cannot be written. Choose another"
+            )
+            raise InputError(
+                f"The temporary folder {str(resources.temp_dir or 'of the system')!r} {fault}."
+            ) from None
+        # Relations can outlive their engine, and may spill for as long as their connection lasts.
+        _spill_folders[con] = spill
         settings = {
-            "temp_directory": str(spill),
+            "temp_directory": str(spill.path),
             "memory_limit": resources.memory_limit,
             "threads": resources.threads,
             "enable_progress_bar_print": False,
@@ -97,7 +115,8 @@ class DuckDBEngine(Engine):
             path = Path(data)
             typed = path.suffix.lower() in _TYPED_FILES or path.is_dir()
             return Table(files.source_name(data), table, untyped=not typed)
-        self._copy(data, table)
+        with self._registered(data) as handle:
+            self._create(table, f"SELECT * FROM {handle}", ())
         is_named = isinstance(data, duckdb.DuckDBPyRelation) and data.type in (
             "TABLE_RELATION",
             "VIEW_RELATION",
@@ -114,12 +133,9 @@ class DuckDBEngine(Engine):
                 return Table(parts[-1], ".".join(map(quote, parts)))
         return None
 
-    def _copy(self, data: Any, table: str) -> None:
-        handle = f"{table}_handle"
-        # DuckDB ignores the index of a pandas frame, which often holds the id.
-        index = getattr(getattr(data, "index", None), "names", ())
-        if named := [name for name in index if name is not None and name not in data.columns]:
-            data = data.reset_index(level=named)
+    @contextlib.contextmanager
+    def _registered(self, data: Any) -> Iterator[str]:
+        handle, data = f"{self._prefix}_handle", with_index(data)
         try:
             try:
                 self.con.register(handle, data)
@@ -133,13 +149,40 @@ class DuckDBEngine(Engine):
                 "relation, or a pandas, Polars or Arrow table with at least one column. Give options by name."
             ) from None
         try:
-            self._create(table, f"SELECT * FROM {handle}", ())
+            yield handle
         finally:
             with contextlib.suppress(duckdb.Error):
                 self.con.unregister(handle)
 
     def view(self, table: str) -> duckdb.DuckDBPyRelation:
-        return self.con.table(table)
+        return taking_turns(self.con.table(table), self.turns)
+
+    def _is_in_use(self, table: str) -> bool:
+        with contextlib.suppress(duckdb.Error):
+            reading = f"SELECT 1 FROM duckdb_views() WHERE NOT internal AND contains(sql, {literal(table)})"
+            return bool(self.con.execute(reading).fetchall())
+        return False
+
+    def save_tables(self, tables: Mapping[str, Any], replace: bool) -> None:
+        verb = "CREATE OR REPLACE" if replace else "CREATE"
+        with self._transaction():
+            for name, data in tables.items():
+                with self._registered(data) as handle:
+                    self.fetch(f"{verb} TABLE {name} AS SELECT * FROM {handle}")
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """A transaction of its own, unless the caller has one open."""
+        if in_transaction(self.con):
+            yield
+            return
+        self.fetch("BEGIN")
+        try:
+            yield
+        except BaseException:
+            self.fetch("ROLLBACK")
+            raise
+        self.fetch("COMMIT")
 
     def _create(self, table: str, sql: str, order: Sequence[str]) -> None:
         ordering = f"\nORDER BY {', '.join(map(quote, order))}" if order else ""
@@ -151,7 +194,7 @@ class DuckDBEngine(Engine):
             self.con.execute(f"DROP TABLE IF EXISTS temp.main.{table}")
 
     @contextlib.contextmanager
-    def working(self, task: str) -> Iterator[None]:
+    def _progress(self, task: str) -> Iterator[None]:
         if not is_watched():
             yield
             return
@@ -169,14 +212,11 @@ class DuckDBEngine(Engine):
                 self.con.execute(f"SET {name} = {literal(value)}")
 
     def close(self) -> None:
-        super().close()
-        if self._owned:
-            self.con.close()
-
-
-def save_relation(relation: duckdb.DuckDBPyRelation, table: str) -> None:
-    with _plain_errors():
-        relation.create(table)
+        with self.turns.lock:
+            super().close()
+            if self._owned:
+                self.con.close()
+                _spill_folders[self.con].remove()
 
 
 class _ArrowStream:
@@ -204,8 +244,9 @@ def _plain_errors() -> Iterator[None]:
             f"{_gist(error)} Raise the memory limit, or free space in the temporary folder."
         ) from None
     except (duckdb.BinderException, duckdb.ConversionException, duckdb.InvalidInputException) as error:
+        gist = _gist(error) if isinstance(error, duckdb.BinderException) else without_values(_gist(error))
         raise EngineError(
-            f"{_gist(error).rstrip('.')}. Check that the model's conditions suit the columns' types."
+            f"{gist.rstrip('.')}. Check that the model's conditions suit the columns' types."
         ) from None
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None

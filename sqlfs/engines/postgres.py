@@ -2,8 +2,7 @@
 
 import contextlib
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,9 +13,13 @@ from psycopg.rows import tuple_row
 
 from sqlfs.dialects import Translation
 from sqlfs.dialects.engines.postgres import POSTGRES, WITHOUT_EXTENSIONS
-from sqlfs.engines.base import Table
+from sqlfs.engines.base import Resources, Table
+from sqlfs.engines.duckdb import DuckDBEngine
 from sqlfs.engines.remote import RemoteEngine, plain_row
 from sqlfs.errors import EngineError, InputError
+from sqlfs.files import ReadOptions
+from sqlfs.files.cleanup import PrivateFolder
+from sqlfs.redaction import without_values
 from sqlfs.sql.syntax import quote
 
 #: DuckDB's name for each type that has one. Any other is read only by casting it to text.
@@ -33,7 +36,7 @@ _BATCH_ROWS = 10_000
 
 class PostgresEngine(RemoteEngine):
     def __init__(self, con: psycopg.Connection[Any]) -> None:
-        super().__init__()
+        super().__init__(con)
         self.con = con
         # Installing an extension would outlast the session, so that is left to the database's owner.
         with self._cursor() as cursor:
@@ -44,7 +47,11 @@ class PostgresEngine(RemoteEngine):
     def _cursor(self, setup: Sequence[str] = ()) -> Iterator[psycopg.Cursor[Any]]:
         """A transaction of its own, or a savepoint in the caller's, which a failure then leaves usable."""
         try:
-            with self.con.transaction(), psycopg.Cursor(self.con, row_factory=tuple_row) as cursor:
+            with (
+                self.turns.lock,
+                self.con.transaction(),
+                psycopg.Cursor(self.con, row_factory=tuple_row) as cursor,
+            ):
                 ((jit, _),) = cursor.execute("SELECT current_setting('jit'), set_config('jit', 'off', TRUE)")
                 for statement in setup:
                     # Only the temporary functions: a setting or an extension would outlast the call.
@@ -116,6 +123,22 @@ class PostgresEngine(RemoteEngine):
     def view(self, table: str) -> "PostgresTable":
         return PostgresTable(table, self)
 
+    def save_tables(self, tables: Mapping[str, Any], replace: bool) -> None:
+        with self.scratch(), self._cursor() as cursor:
+            for name, data in tables.items():
+                rows = self.open(data, ReadOptions()).sql
+                query, shape = f"SELECT * FROM {quote(rows)}", list(self.columns(rows).items())
+                is_there = replace and cursor.execute("SELECT to_regclass(%s)", [name]).fetchall() != [
+                    (None,)
+                ]
+                # A table that is refilled keeps its grants, its indexes and the views that read it.
+                if is_there and list(self.columns(name).items()) == shape:
+                    statements = [f"DELETE FROM {name}", f"INSERT INTO {name} {query}"]
+                else:
+                    statements = [f"DROP TABLE {name}"] * is_there + [f"CREATE TABLE {name} AS {query}"]
+                for statement in statements:
+                    cursor.execute(statement, prepare=False)
+
 
 @dataclass(frozen=True)
 class PostgresTable:
@@ -137,16 +160,15 @@ class PostgresTable:
 
     def save(self, table: str) -> None:
         """Copy the rows to a new, lasting table, whose name is given as SQL."""
-        with self.engine._cursor() as cursor:
-            cursor.execute(f"CREATE TABLE {table} AS SELECT * FROM {quote(self.name)}", prepare=False)
+        self.engine.save_tables({table: self}, replace=False)
 
     def to_duckdb(self) -> duckdb.DuckDBPyRelation:
         """A local copy, with `.df()`, `.pl()` and `.to_parquet()`."""
         types = {
             name: type.replace(_OTHER, "VARCHAR") for name, type in self.engine.columns(self.name).items()
         }
-        local = duckdb.connect()
-        with tempfile.TemporaryDirectory() as folder:
+        local = DuckDBEngine.embedded(Resources()).con
+        with PrivateFolder() as folder:
             path = Path(folder, "rows.jsonl")
             with path.open("w", encoding="utf-8") as lines, self.engine._cursor() as cursor:
                 rows = cursor.stream(f"SELECT to_jsonb(t.*)::text FROM {quote(self.name)} AS t")
@@ -178,6 +200,8 @@ def _postgres_type(name: str) -> str:
 
 def _explained(error: psycopg.Error) -> str:
     message = (error.diag.message_primary or str(error)).strip().splitlines()[0][:300].rstrip(".")
+    if isinstance(error, psycopg.DataError):
+        message = without_values(message)
     if isinstance(error, psycopg.errors.InFailedSqlTransaction):
         return "The connection's transaction has already failed. Roll it back first."
     if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):

@@ -17,8 +17,8 @@ from sqlfs.sql.syntax import quote, table_parts
 
 
 class RemoteEngine(Engine):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, con: Any) -> None:
+        super().__init__(con)
         #: The columns of every table that statements may read, on which translation depends.
         self._schema: dict[str, dict[str, str]] = {}
 

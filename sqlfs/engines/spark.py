@@ -1,7 +1,7 @@
 """Spark, through a caller's SparkSession. Stored tables are temporary views over checkpoints."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -16,6 +16,8 @@ from sqlfs.dialects.engines.spark import PATIENCE
 from sqlfs.engines.base import Table
 from sqlfs.engines.remote import RemoteEngine, plain_row
 from sqlfs.errors import EngineError
+from sqlfs.files.cleanup import at_the_latest
+from sqlfs.redaction import without_values
 
 _DUCKDB_TYPES = {
     "string": "VARCHAR", "varchar": "VARCHAR", "char": "VARCHAR", "boolean": "BOOLEAN", "byte": "TINYINT",
@@ -31,9 +33,11 @@ _UNMERGED = {"spark.sql.adaptive.coalescePartitions.enabled": "false"}
 
 class SparkEngine(RemoteEngine):
     def __init__(self, session: SparkSession) -> None:
-        super().__init__()
+        super().__init__(session)
         self.dialect = dialect_named("spark")
         self.con = session
+        #: By table: what removes its checkpoint's files.
+        self._checkpoints: dict[str, Callable[[], object]] = {}
 
     def fetch(self, sql: str) -> list[tuple[Any, ...]]:
         with self._running(self._translated(sql)) as frame:
@@ -92,11 +96,29 @@ class SparkEngine(RemoteEngine):
             frame = frame.coalesce(_MOST_PARTITIONS)
             if self._has_checkpoint_folder():
                 rows = frame.checkpoint()
+                self._checkpoints[table] = self._guard_files(rows)
             else:
                 rows = frame.localCheckpoint(eager=False, storageLevel=StorageLevel.DISK_ONLY)
             rows.cache().createTempView(table)
             rows.count()
             self._schema[table] = _columns(rows)
+
+    def _guard_files(self, rows: DataFrame) -> Callable[[], object]:
+        """Spark leaves a checkpoint readable by all, and for ever. Returns what removes it."""
+        context: Any = self.con.sparkContext
+        hadoop, plan = context._jvm.org.apache.hadoop.fs, rows._jdf.queryExecution().analyzed()
+        folder = hadoop.Path(plan.rdd().getCheckpointFile().get())
+        system = folder.getFileSystem(context._jsc.hadoopConfiguration())
+        system.setPermission(folder, hadoop.permission.FsPermission("700"))
+
+        def remove() -> None:
+            with contextlib.suppress(Exception):  # The JVM may have gone.
+                system.delete(folder, True)
+
+        return at_the_latest(self.con, remove)
+
+    def _watch(self, view: Any, table: str) -> None:
+        """A DataFrame that is made from a result does not hold it, so nothing shows when it is unused."""
 
     def _has_checkpoint_folder(self) -> bool:
         """Checkpoints there survive the loss of an executor."""
@@ -107,6 +129,7 @@ class SparkEngine(RemoteEngine):
     def _drop(self, table: str) -> None:
         with contextlib.suppress(Exception):  # A stopped session fails in many ways, and has no views left.
             self.con.catalog.dropTempView(table)
+        self._checkpoints.pop(table, lambda: None)()
 
     def view(self, table: str) -> DataFrame:
         return self.con.table(table)
@@ -131,6 +154,7 @@ def _plain_errors() -> Iterator[None]:
     except PySparkException as error:
         message = str(error).strip().splitlines()[0].partition(" SQLSTATE")[0][:300]
         is_about_types = message.startswith(("[DATATYPE_MISMATCH", "[CAST_"))
+        message = without_values(message) if message.startswith("[CAST_") else message
         advice = " Check that the model's conditions suit the columns' types." * is_about_types
         raise EngineError(f"Spark: {message}{advice}") from None
     except Py4JError as error:

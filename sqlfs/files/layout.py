@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlfs.errors import InputError
 from sqlfs.files.options import option
 from sqlfs.files.target import Cells, Target
+from sqlfs.redaction import example
 
 #: How many rows are enough to tell a file's layout.
 HEAD = 100
@@ -155,5 +156,4 @@ def refuse_footer(target: Target) -> None:
 
 
 def _excerpt(cells: Cells) -> str:
-    text = ", ".join(cell for cell in cells if cell)
-    return repr(text if len(text) <= 40 else f"{text[:37]}...")
+    return example(", ".join(cell for cell in cells if cell))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from sqlfs.errors import OutputError
+from sqlfs.errors import InputError, OutputError
 
 AnyPath = str | os.PathLike[str]
 
@@ -98,5 +98,26 @@ def check_output(path: AnyPath, *, inputs: Collection[AnyPath] = (), formats: bo
         raise OutputError(f"Cannot write {path}: the folder {folder} does not exist. Create it first.")
     if not os.access(folder, os.W_OK | os.X_OK):
         raise OutputError(f"Cannot write {path}: the folder {folder} is read-only. Choose another.")
+    check_replaceable(path)
     if os.path.exists(path) and any(path.samefile(file) for source in inputs for file in expand(source)):
         raise OutputError(f"Cannot write {path}: it is an input of this job. Choose another name.")
+
+
+def check_replaceable(path: AnyPath) -> None:
+    target = os.path.expanduser(path)
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise OutputError(f"Cannot write {path}: it is not a regular file. Choose another name.")
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise OutputError(f"Cannot write {path}: it is read-only. Choose another name.")
+
+
+def check_input(path: AnyPath) -> list[Path]:
+    """The files of an input, unless there are none or one of them cannot be opened."""
+    files = expand(path)
+    if not files:
+        is_folder = Path(path).expanduser().is_dir()
+        cause = "the folder holds no Parquet files" if is_folder else "there is no such file"
+        raise InputError(f"Cannot read {path}: {cause}. Check the path.")
+    if not all(os.access(file, os.R_OK) for file in files):
+        raise InputError(f"Cannot read {path}: Permission denied. Check who owns it.")
+    return files

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlfs.errors import InputError
+from sqlfs.files.cleanup import PrivateFolder
 from sqlfs.files.options import ReadOptions
-from sqlfs.files.paths import AnyPath, compression, expand, format_of
+from sqlfs.files.paths import AnyPath, check_input, compression, format_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -26,22 +26,21 @@ def read(
     """
     from sqlfs.files.target import Target
 
+    files = check_input(path)
     try:
-        with tempfile.TemporaryDirectory(prefix="sqlfs-") as scratch:
-            _read(Target(con, table, Path(scratch)), Path(path).expanduser(), options, expected)
+        with PrivateFolder() as scratch:
+            _read(Target(con, table, scratch), Path(path).expanduser(), files, options, expected)
     except InputError as error:
         raise InputError(f"Cannot read {path}: {error}") from error.__cause__
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def _read(target: Target, path: Path, options: ReadOptions, expected: Collection[str]) -> None:
+def _read(
+    target: Target, path: Path, files: list[Path], options: ReadOptions, expected: Collection[str]
+) -> None:
     from sqlfs.files import text, typed
 
-    files = expand(path)
-    if not files:
-        cause = "the folder holds no Parquet files" if path.is_dir() else "there is no such file"
-        raise InputError(f"{cause}. Check the path.")
     if all(format_of(file) == "parquet" and not compression(file) for file in files):
         return typed.read_parquet(
             target, files, partitioned=any(file.parent not in (path, path.parent) for file in files)

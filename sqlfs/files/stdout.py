@@ -6,7 +6,6 @@ import io
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlfs.errors import OutputError, plain_interrupts
+from sqlfs.files.cleanup import PrivateFolder
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -56,7 +56,7 @@ def _pipe() -> Iterator[str]:
 @contextmanager
 def _spool() -> Iterator[str]:
     """A file that is printed afterwards, for systems on which a pipe has no path."""
-    with tempfile.TemporaryDirectory(prefix="sqlfs-") as folder:
+    with PrivateFolder() as folder:
         path = Path(folder, "result")
         yield str(path)
         _print(path)

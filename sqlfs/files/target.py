@@ -44,7 +44,7 @@ class Target:
         sort = not self.value("SELECT current_setting('preserve_insertion_order')")
         query = render("files/rows", source=source, columns=columns, where=where, sort=sort)
         try:
-            if self._in_transaction():
+            if in_transaction(self.con):
                 # A failed statement would abort the transaction, so it fails on another connection first.
                 with self.con.cursor() as rehearsal:
                     rehearsal.execute(f"SELECT max(hash(COLUMNS(*))) FROM ({query})").fetchall()
@@ -55,10 +55,6 @@ class Target:
             raise EngineError(f"Cannot load the file: {first_line(error)}") from error
         except duckdb.Error as error:
             raise InputError(first_line(error)) from error
-
-    def _in_transaction(self) -> bool:
-        first, second = (self.value("SELECT txid_current()") for _ in range(2))
-        return bool(first == second)
 
     def stage(self, rows: Iterable[Cells]) -> Staged:
         path = self.scratch / "rows"
@@ -83,6 +79,11 @@ class Target:
 
     def drop(self) -> None:
         self.con.execute(f"DROP TABLE {self.name}")
+
+
+def in_transaction(con: duckdb.DuckDBPyConnection) -> bool:
+    first, second = (con.execute("SELECT txid_current()").fetchall() for _ in range(2))
+    return first == second
 
 
 def first_line(error: Exception) -> str:

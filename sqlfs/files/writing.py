@@ -1,27 +1,28 @@
-"""Write a relation to a file."""
+"""Write a result or a data frame to a file."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlfs.errors import OutputError, plain_interrupts
 from sqlfs.files.atomic import atomic_path
+from sqlfs.files.frames import as_relation
 from sqlfs.files.paths import AnyPath, check_output, compression, format_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
 
-def write(relation: DuckDBPyRelation, path: AnyPath, *, inputs: Collection[AnyPath] = ()) -> None:
+def write(relation: Any, path: AnyPath, *, inputs: Collection[AnyPath] = ()) -> None:
     """Write CSV, TSV, Parquet, JSON Lines or xlsx, by the extension: whole, and never over an input."""
     import duckdb
 
     check_output(path, inputs=inputs)
-    with atomic_path(path) as draft, plain_interrupts():
+    with as_relation(relation) as rows, atomic_path(path) as draft, plain_interrupts():
         try:
-            _write_as(Path(path), relation, draft)
+            _write_as(Path(path), rows, draft)
         except duckdb.IOException as error:
             raise OSError(str(error).splitlines()[0].rpartition(": ")[2]) from error
         except duckdb.InterruptException:

@@ -1,6 +1,6 @@
 """Count the pairs of each blocking rule, and find its largest blocks, without forming a pair."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from sqlfs.engines import Engine
 from sqlfs.errors import LimitError
 from sqlfs.guards import limits
 from sqlfs.parts import checks
+from sqlfs.redaction import example
 
 # Where keys alone cannot give a rule's exact count, a join of up to this many pairs settles it.
 _WORTH_JOINING = 5_000_000
@@ -33,8 +34,13 @@ class RuleCount:
     largest: tuple[Block, ...]
 
     def __str__(self) -> str:
+        return self.described(repr)
+
+    def described(self, quoted: Callable[[Any], str]) -> str:
         blocks = ", ".join(
-            f"{', '.join(map(repr, block.key)):.60} ({block.pairs:,})" for block in self.largest if block.key
+            f"{', '.join(map(quoted, block.key)):.60} ({block.pairs:,})"
+            for block in self.largest
+            if block.key
         )
         count = f"{'' if self.exact else 'at most '}{self.pairs:,} pairs"
         return f"{self.rule:.200}: {count}" + (f"; largest blocks {blocks}" if blocks else "")
@@ -105,6 +111,6 @@ def refuse_too_many(
     remedy = "Add a key to the rule, or blank out placeholder values" if rules else "Add blocking rules"
     raise LimitError(
         f"Blocking gives up to {sum(sizes):,} candidate pairs, over the limit of {limits.pairs:,}.\n"
-        f"{_rule_count(engine, plan, records, rules, sizes, worst, 3)}.\n"
+        f"{_rule_count(engine, plan, records, rules, sizes, worst, 3).described(example)}.\n"
         f"{remedy}, or raise sqlfs.limits.pairs (--max-pairs)."
     )

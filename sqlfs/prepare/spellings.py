@@ -13,6 +13,7 @@ from sqlfs.engines import Engine
 from sqlfs.errors import InputError, SqlfsWarning
 from sqlfs.parts.features import SPELLINGS, Normalised, is_date_pattern
 from sqlfs.parts.spec import Spec
+from sqlfs.redaction import example
 from sqlfs.sql.syntax import column, literal, parse, quote, text
 from sqlfs.sql.template import render
 
@@ -114,7 +115,7 @@ def settle(engine: Engine, sources: Sequence[Source], model: Spec) -> tuple[tupl
                 )
                 notes.append(
                     f"{reading.values - reading.readable:,} of the values in {where} are not {form}s, "
-                    f"such as {reading.unreadable!r:.40}. {fate}."
+                    f"with shapes such as {example(reading.unreadable)}. {fate}."
                 )
                 if name in holds:
                     warnings.warn(notes[-1], SqlfsWarning, stacklevel=2)
@@ -130,10 +131,11 @@ def _kind(name: str, need: Need, by_form: dict[str, list[Reading]]) -> Family | 
     if not found or (need == "ordered" and readable < values):
         return None
     if 2 * readable < values:
-        example = next(each.unreadable for each in found if each.unreadable is not None)
+        unreadable = next(each.unreadable for each in found if each.unreadable is not None)
         raise InputError(
             f"A condition needs a {' or '.join(by_form)} in column {name!r}, but most of "
-            f"its values are like {example!r:.40}. Convert it in the condition, or compare it as text."
+            f"its values are shaped like {example(unreadable)}. "
+            "Convert it in the condition, or compare it as text."
         )
     is_finer = any(each.finer for each in found)
     if form == "number":
@@ -146,15 +148,16 @@ def _spelling(reading: Reading, form: str, name: str, where: str) -> str | None:
     mostly_unreadable = 2 * reading.readable <= reading.values
     if form == "date" and mostly_unreadable and re.fullmatch(_SERIAL, reading.unreadable or ""):
         raise InputError(
-            f"The dates of {where} look like a spreadsheet's day numbers, as in {reading.unreadable!r:.40}, "
+            f"The dates of {where} look like a spreadsheet's day numbers, such as 45000, "
             f"whose first day differs between programs. If they count from 1900, say "
             f"formats={{{name!r}: 'days'}} (--format {name}=days). "
             "Otherwise format that column as dates and export it again."
         )
     if form == "date" and mostly_unreadable and re.fullmatch(_SHORT_YEAR, reading.unreadable or ""):
         raise InputError(
-            f"The dates of {where} have two-digit years, as in {reading.unreadable!r:.40}, which leaves the "
-            f"century and the order open. Give a pattern, such as formats={{{name!r}: '%d/%m/%y'}} "
+            f"The dates of {where} have two-digit years, as in {example(reading.unreadable)}, which "
+            f"leaves the century and the order open. "
+            f"Give a pattern, such as formats={{{name!r}: '%d/%m/%y'}} "
             f"(--format {name}=%d/%m/%y). It reads years as 1969 to 2068."
         )
     fewer, more = sorted((reading.for_first, reading.for_second))
@@ -163,8 +166,8 @@ def _spelling(reading: Reading, form: str, name: str, where: str) -> str | None:
     if reading.ambiguous is None and not more:
         return None
     doubt = "the day or the month comes first" if form == "date" else "a comma marks decimals or thousands"
-    example = f" in {reading.ambiguous!r:.40}" if reading.ambiguous else ""
+    shape = f" in those shaped like {example(reading.ambiguous)}" if reading.ambiguous else ""
     raise InputError(
-        f"The values of {where} leave open whether {doubt}{example}. Say which with "
+        f"The values of {where} leave open whether {doubt}{shape}. Say which with "
         f"formats={{{name!r}: {first!r}}} or {second!r} (--format {name}={first})."
     )

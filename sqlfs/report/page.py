@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import subprocess
+import sys
+import warnings
 from functools import cache
 from typing import Any
 
-from sqlfs.errors import OutputError
+from sqlfs.errors import OutputError, SqlfsWarning
 from sqlfs.evaluation.outcome import Outcome
 from sqlfs.explain.explanation import Explanation
 from sqlfs.explain.words import as_cell, clipped
@@ -68,15 +71,16 @@ def _page(findings: Findings, room: Room, held: Catalogue | None) -> bytes:
         pair for pair in findings.examples.review if len(pair.left.id + pair.right.id) <= room.id_length
     ]
     cards = [views.pair_view(pair, room) | {"cells": _label_row(pair)} for pair in review[: room.items]]
+    vega = _vega()
     return render_page(
         "report/page.html",
         "report/report.css",
         ["report/charts.js", "report/report.js"],
-        [_vega()],
+        [vega] if vega else [],
         **vars(findings),
         concerns=list(findings.concerns()),
         columns=[clipped(name, room.length) for name in outcome.originals.columns[: views.AMPLE.columns]],
-        charts=charts,
+        charts=charts if vega else dict.fromkeys(charts),
         catalogue=held,
         cards=cards,
         poorest=[views.record_view(each, room) for each in evaluation.poorest if findings.with_records],
@@ -95,7 +99,16 @@ def _label_row(pair: Explanation) -> list[str]:
 
 
 @cache
-def _vega() -> str:
-    import vl_convert
-
-    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # Its stub lacks the default.
+def _vega() -> str | None:
+    """The library that draws charts. `vl_convert` aborts its process if address space is limited."""
+    program = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    try:
+        command = [sys.executable, "-P", "-c", program]
+        return subprocess.run(command, capture_output=True, check=True, env=environment).stdout.decode()
+    except (OSError, subprocess.CalledProcessError):
+        message = (
+            "The report has no charts, since vl_convert failed. Lift any limit on address space (ulimit -v)."
+        )
+        warnings.warn(message, SqlfsWarning, stacklevel=2)
+        return None

@@ -1,14 +1,11 @@
 """The file that keeps a review's answers."""
 
-import csv
 from contextlib import closing
 from pathlib import Path
 
 from sqlfs.engines import connect
 from sqlfs.errors import OutputError
-from sqlfs.explain.words import as_cell
 from sqlfs.files import ReadOptions
-from sqlfs.files.atomic import atomic_path
 from sqlfs.reviewing import Review
 
 _COLUMNS = ("id_l", "id_r", "label", "source_l", "source_r")
@@ -36,13 +33,7 @@ class LabelsFile:
                 f"Another program has changed {self.path}, so this answer was not saved over it. "
                 "Start sqlfs review again to read the file."
             )
-        with atomic_path(self.path) as draft:
-            review.save(plain := draft.with_suffix(".csv"))
-            with (
-                plain.open(encoding="utf-8", newline="") as rows,
-                draft.open("w", encoding="utf-8", newline="") as file,
-            ):
-                csv.writer(file, lineterminator="\n").writerows(map(as_cell, row) for row in csv.reader(rows))
+        review.save(self.path)
         self._contents = self._read()
 
     def _refuse_other_columns(self) -> None:

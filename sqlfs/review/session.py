@@ -40,7 +40,7 @@ class Session:
 
     def __init__(self, review: Review, labels: LabelsFile) -> None:
         self._review, self._file = review, labels
-        self._originals, self._key = review._interview.originals, review._interview.directory.key
+        self._originals, self._key = review.interview.originals, review.interview.directory.key
         self._result: Result | None = None
         self._sample: _Sample | None = None
 

@@ -60,7 +60,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(load, save, content, expected):
         (CLEAN + "4,Lee, Bo,\n", "line 5 has 4 fields"),
         (CLEAN + "4,Bo\n", "line 5 has 2 fields"),
         (CLEAN + "(3 rows)\n", "line 5 has 1 field.*note"),
-        (CLEAN + "Exported by the shop,,\n", "last row.*Exported by"),
+        (CLEAN + "Exported by the shop,,\n", "last row.*looks like a note"),
         (CLEAN.replace("zip\n", "zip\n,,(US)\n"), "row 2.*units"),
         (CLEAN.replace("1,René", '1,"René'), "line 2 opens a quote"),
         (CLEAN + '4,"Bo,9\n5,Al,9\n', "line 5 opens a quote"),

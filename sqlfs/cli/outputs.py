@@ -1,0 +1,101 @@
+"""Where a command's results go. All are checked before the work, and none is replaced until all are ready."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sqlfs.cli.streams import check_stdout
+from sqlfs.errors import OutputError
+
+#: Takes a table, its destination, and the positions, from 1, of the columns that sort a file.
+Deliver = Callable[[Any, Path | None, Sequence[int]], None]
+
+
+@dataclass
+class Outputs:
+    #: The destination of each table, the main one first. For that one, None is standard output.
+    tables: Sequence[Path | None] = ()
+    #: Files of other kinds: the model, the summary and the report.
+    others: Sequence[Path | None] = ()
+    #: What the command reads besides its inputs: the model, and files, tables or columns.
+    model: Path | None = None
+    read: Sequence[str | None] = ()
+    #: The earlier clusters, whose place the main result may take if it is to `replace` them.
+    earlier: str | None = None
+    replace: bool = False
+    _con: Any = field(default=None, init=False)
+
+    @property
+    def names(self) -> list[str]:
+        """The tables to write in the database."""
+        return [name for path in self.tables if (name := _table_name(path)) is not None]
+
+    def check_files(self, inputs: Sequence[str], db: str | None) -> None:
+        from sqlfs.files import check_output
+
+        if self.tables and self.tables[0] is None:
+            check_stdout()
+        seen = set()
+        for number, path in enumerate([*self.tables, *self.others]):
+            if path is None:
+                continue
+            is_table = number < len(self.tables)
+            if _table_name(path) is None:
+                read: list[str | Path | None] = [*self._protected(inputs, number), db, self.model]
+                check_output(path, inputs=[each for each in read if each], formats=is_table)
+            elif not (is_table and db):
+                raise OutputError(f"Cannot write {path}: only results go to a table, and only with --db.")
+            place = (_table_name(path) or "").lower() or os.path.realpath(path.expanduser())
+            if place in seen:
+                raise OutputError(
+                    f"Two results would both be written to {path.name}. Give each its own name."
+                )
+            seen.add(place)
+
+    def check_tables(self, inputs: Sequence[str], con: Any) -> None:
+        """Also check the files to read, now that they can be told from tables."""
+        from sqlfs.engines import check_table, connect
+        from sqlfs.files.paths import check_input, is_file
+
+        self._con = con
+        for name in filter(None, (*inputs, *self.read, self.earlier)):
+            if is_file(name) and not (con and connect(con).has_table(name)):
+                check_input(name)
+        for number, path in enumerate(self.tables):
+            if (table := _table_name(path)) is not None:
+                check_table(con, table, self.replace, self._protected(inputs, number))
+
+    def _protected(self, inputs: Sequence[str], number: int) -> list[str]:
+        follows = self.replace and number == 0
+        return list(filter(None, (*inputs, *self.read, None if follows else self.earlier)))
+
+    @contextmanager
+    def writing(self) -> Iterator[Deliver]:
+        """Files are drafted inside. Then tables are written in one transaction, and the files renamed."""
+        from sqlfs.engines import write_tables
+        from sqlfs.files import write, write_stdout
+        from sqlfs.files.atomic import together
+        from sqlfs.files.frames import as_relation
+
+        tables = {}
+
+        def deliver(result: Any, path: Path | None, order: Sequence[int]) -> None:
+            if (name := _table_name(path)) is not None:
+                tables[name] = result
+                return
+            with as_relation(result) as rows:
+                ordered = rows.order(", ".join(f"#{place}" for place in order)) if order else rows
+                write_stdout(ordered) if path is None else write(ordered, path)
+
+        with together():
+            yield deliver
+            if tables:
+                write_tables(self._con, tables, replace=self.replace)
+
+
+def _table_name(output: Path | None) -> str | None:
+    prefix, colon, name = str(output).partition(":")
+    return name if colon and prefix == "table" else None
