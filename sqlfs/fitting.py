@@ -65,7 +65,8 @@ def fit(
 ) -> tuple[Prepared, Model]:
     """The trained model, and the prepared records on which later stages can go on."""
     if model is None and not pairs_among(sources, mode):
-        return prepare(engine, sources, _NO_PAIRS), _NO_PAIRS
+        nothing = options.rules.applied_to(_NO_PAIRS)
+        return prepare(engine, sources, nothing), nothing
     with engine.working("Looking at the data"):
         start = _start(engine, sources, model, mode, options)
         modelled, columns = as_modelled(sources, start.model), input_columns(start.model)
@@ -86,7 +87,7 @@ def fit(
         if model is not None or options.design.blocking:
             raise
         # Rules that were chosen to find any likely match found none.
-        nothing = _NO_PAIRS.replace(blocking=["FALSE"])
+        nothing = options.rules.applied_to(_NO_PAIRS.replace(blocking=["FALSE"]))
         return prepare(engine, sources, nothing), nothing
     if (wider := _with_more_rules(engine, few, start, trained)) is not start:
         engine.drop(prepared.table)
@@ -103,7 +104,8 @@ def _start(
     given = options.design
     if model is None:
         ignored = [*given.ignore, *filter(None, [options.train.entity])]
-        return design(engine, sources, mode, replace(given, ignore=ignored))
+        start = design(engine, sources, mode, replace(given, ignore=ignored))
+        return replace(start, model=options.rules.applied_to(start.model))
     if given.use or given.ignore or given.kinds or given.compare:
         raise InputError(
             "use, ignore, kinds and compare guide the building of a model. With one, leave them out."

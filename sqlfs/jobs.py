@@ -9,6 +9,7 @@ from typing import Any
 from sqlfs.asking.options import AskOptions
 from sqlfs.auto import DesignOptions
 from sqlfs.cluster.best import best_query
+from sqlfs.cluster.previous import Previous
 from sqlfs.cluster.rules import Rules
 from sqlfs.cluster.stage import cluster
 from sqlfs.cluster.update import Update
@@ -16,6 +17,7 @@ from sqlfs.compiler.source import per_input
 from sqlfs.errors import InputError, suggest
 from sqlfs.linker import Linker
 from sqlfs.model import Model
+from sqlfs.model.model import sealed
 from sqlfs.parts.spec import Mode
 from sqlfs.result import Result
 from sqlfs.train import TrainOptions
@@ -26,7 +28,7 @@ def dedupe(*inputs: Any, model: Model | None = None, **options: Any) -> Result:
 
     A trained model is used as it is, an untrained one is trained, and with none, one is built. The options
     are those of `Linker`, of `Linker.cluster` and of `Linker.train`. Labels, given as `labels` or got from
-    `ask`, correct the model and are obeyed.
+    `ask`, correct the model and are obeyed. `previous` takes earlier clusters, which hand their ids on.
     """
     if "data" in options:
         inputs = (options.pop("data"), *inputs)
@@ -57,19 +59,21 @@ def match_with_model(
     """The table of `match`, and the model behind it."""
     if not isinstance(top, int) or isinstance(top, bool) or top < 1:
         raise InputError(f"top must be a whole number from 1, not {top!r}.")
-    clustering = ("pairs", "method", "one_to_one", "duplicate_free", "must_link", "cannot_link")
+    clustering = ("pairs", "previous", "method", "one_to_one", "duplicate_free", "must_link", "cannot_link")
     check_names(options, unwanted=clustering)
     rules, asking = Rules.taken_from(options), AskOptions.taken_from(options)
     with (
         open_linker([rows, reference], options) as linker,
         linker._ready(model, "link", rules, options, is_lookup=True) as (prepared, trained),
     ):
+        # A model's way of clustering has no bearing on a row's best record.
+        rules = replace(rules, method="evidence")
         if asking.is_wanted:
             interview = asking.interview(prepared, trained, rules, is_lookup=True)
             trained, rules = interview.model(), interview.rules()
         is_numbered = [each is None for each in per_input(linker._inputs.id, 2, "id")]
         query = best_query(prepared, trained, rules, top, is_numbered)
-        return linker._engine.result(query, "matches"), trained
+        return linker._engine.result(query, "matches"), sealed(trained)
 
 
 def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:
@@ -81,7 +85,7 @@ def update(*new: Any, model: Model, clusters: Any, **options: Any) -> Update:
 def check_names(options: Mapping[str, Any], unwanted: Sequence[str] = ()) -> None:
     takers = (Linker, DesignOptions, TrainOptions)
     known = {name for taker in takers for name in signature(taker).parameters}
-    known |= {"pairs", "ask", "questions", *Rules.options()}
+    known |= {"pairs", "previous", "ask", "questions", *Rules.options()}
     known -= {"inputs", *unwanted}
     for name in options.keys() - known:
         raise InputError(f"There is no option {name!r}. {suggest(name, sorted(known))}")
@@ -97,16 +101,20 @@ def _resolve(
 ) -> Result:
     check_names(options)
     rules, pairs = Rules.taken_from(options), options.pop("pairs", None)
-    asking = AskOptions.taken_from(options)
-    with (
-        open_linker(inputs, options) as linker,
-        linker._ready(model, mode, rules, options) as (prepared, trained),
-    ):
-        labels = None
+    asking, earlier = AskOptions.taken_from(options), options.pop("previous", None)
+    with open_linker(inputs, options) as linker, ExitStack() as stack:
+        previous = None
+        if earlier is not None:
+            if None in per_input(linker._inputs.id, count_inputs(inputs), "id"):
+                raise InputError("previous needs id= (--id), to find each record in the earlier clusters.")
+            previous = Previous.open(linker._engine, earlier, stack.enter_context(linker._sources(model)))
+        prepared, trained = stack.enter_context(linker._ready(model, mode, rules, options))
+        labels, rules = None, rules.under(trained)
         if asking.is_wanted:
             interview = asking.interview(prepared, trained, rules)
             trained, rules, labels = interview.model(), interview.rules(), interview.labels()
-        return Result(linker, trained, cluster(prepared, trained, rules, pairs), labels)
+        clustering = cluster(prepared, trained, rules, pairs)
+        return Result(linker, trained, previous.handed_on(clustering) if previous else clustering, labels)
 
 
 @contextmanager

@@ -28,6 +28,7 @@ from sqlfs.explain.pairs import explain_ids
 from sqlfs.explain.typed import explain_typed
 from sqlfs.files import ReadOptions
 from sqlfs.model import Model
+from sqlfs.model.model import sealed
 from sqlfs.parts.spec import Mode
 from sqlfs.prepare import Inputs, Prepared, blocks, prepare
 from sqlfs.prepare.id_pairs import keyed_pairs
@@ -68,14 +69,13 @@ class Linker:
         """A new model with its parameters estimated from the inputs. With no model, one is built.
 
         The options are the fields of `TrainOptions` and `DesignOptions`, with `ask`, `questions`,
-        `one_to_one` and `duplicate_free`.
+        `one_to_one`, `duplicate_free`, `always` and `never`.
         """
-        rules = Rules(
-            **{name: options.pop(name) for name in ("one_to_one", "duplicate_free") if name in options}
-        )
+        names = ("one_to_one", "duplicate_free", "always", "never")
+        rules = Rules(**{name: options.pop(name) for name in names if name in options})
         asking = AskOptions.taken_from(options)
         with self._fitted(model, rules, options, only_training=not asking.is_wanted) as (prepared, trained):
-            return asking.interview(prepared, trained, rules).model() if asking.is_wanted else trained
+            return sealed(asking.interview(prepared, trained, rules).model() if asking.is_wanted else trained)
 
     def score(
         self,
@@ -107,10 +107,11 @@ class Linker:
     ) -> Any:
         """Every input row once, with a `cluster_id`. `pairs` takes the place of blocking.
 
-        The options are `method`, `one_to_one`, `duplicate_free`, `must_link` and `cannot_link`.
+        The options are `method`, `one_to_one`, `duplicate_free`, `must_link`, `cannot_link`, `always`
+        and `never`.
         """
         rules = Rules.of(threshold=threshold, **options)
-        _checked(model).require_trained()
+        model = _trained(model, rules)
         with self._prepared(model, purpose="cluster" if pairs is None else "look") as prepared:
             return self._engine.result(clusters_query(cluster(prepared, model, rules, pairs)), "clusters")
 
@@ -128,14 +129,16 @@ class Linker:
         For a linkage, `sources` names all its inputs in order. The options are those of `cluster`.
         """
         rules, inputs = Rules.of(**options), self._inputs
-        _checked(model).require_trained()
+        model = _trained(model, rules)
         if inputs.id is None:
             raise InputError("update needs id= (--id), to tell changed records from new ones.")
         with self._sources(model) as new:
             earlier = open_earlier(self._engine, clusters, new, sources)
             rename = inputs.rename if isinstance(inputs.rename, Mapping) else {}
             revision = revise(self._engine, earlier, new, deleted, model, rename)
-            return update(self._engine, earlier, revision, model, rules, inputs.frequency_tables())
+            return update(
+                self._engine, earlier, revision, model, rules.under(model), inputs.frequency_tables()
+            )
 
     def index(self, model: Model, threshold: float | None = None, *, columns: Sequence[str] = ()) -> Index:
         """Prepare the inputs for looking up single records. Each match brings its `columns` along."""
@@ -163,7 +166,7 @@ class Linker:
         `truth` is as for `sqlfs.evaluate`, and the options are those of `cluster`.
         """
         rules = Rules.of(**options)
-        _checked(model).require_trained()
+        model = _trained(model, rules)
         with self._prepared(model) as prepared:
             return evaluate_outcome(Outcome.of(cluster(prepared, model, rules)), truth)
 
@@ -199,6 +202,7 @@ class Linker:
         """Train a model, or build one, and leave its prepared records in place for the next stage."""
         from sqlfs.fitting import FitOptions, fit
 
+        model = model and rules.applied_to(sealed(_checked(model), False))
         given = FitOptions.of(options, rules, is_lookup)
         with self._sources(model) as sources:
             mode = mode or (model.mode_for(len(sources)) if model else "link" if sources[1:] else "dedupe")
@@ -228,6 +232,7 @@ class Linker:
                 "Leave that out, or train the model again first."
             )
         else:
+            model = _trained(sealed(model, False), rules)
             with self._prepared(model) as prepared:
                 yield prepared, model
 
@@ -250,6 +255,12 @@ class Linker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _trained(model: Any, rules: Rules) -> Model:
+    """A model that is ready for clustering, with any hard rules that are given in place of its own."""
+    _checked(model).require_trained()
+    return rules.applied_to(_checked(model))
 
 
 def _checked(model: Any) -> Model:

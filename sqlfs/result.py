@@ -1,6 +1,6 @@
 """What a job gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from os import PathLike
 from typing import Any, Self, TypeVar
@@ -21,6 +21,7 @@ from sqlfs.explain.originals import Originals
 from sqlfs.explain.pairs import explain_ids
 from sqlfs.linker import Linker
 from sqlfs.model import Model
+from sqlfs.model.model import sealed
 
 T = TypeVar("T")
 
@@ -41,7 +42,9 @@ class Result:
     """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
 
     def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: Any = None) -> None:
-        self.model = model
+        problem, inherited = clustering.problem, clustering.inheritance
+        #: The model, which remembers how it was clustered.
+        self.model = sealed(problem.rules.remembered_by(model, problem.prepared.plan.sources))
         self._known: dict[object, Any] = {}
         #: The labelled pairs behind it, if any, as a table that `labels=` takes.
         self.labels = labels
@@ -53,6 +56,8 @@ class Result:
         self.clusters = self._engine.lend(self._table)
         # The caller may put something else in `clusters`, and other results still read its table.
         self._holder = self.clusters
+        #: With `previous`: the merges, splits and deletions of the earlier clusters.
+        self.changes = self._engine.lend(inherited.changes) if inherited else None
         self._order = output.Layout.of(clustering.problem.prepared.plan.sources).order
 
     @property
@@ -86,7 +91,11 @@ class Result:
     @property
     def summary(self) -> str:
         """What was chosen, what was found, and what needs attention, in a few plain lines."""
-        return summary(self._clustering.problem, self.estimate, self.example)
+        told, inherited = (
+            summary(self._clustering.problem, self.estimate, self.example),
+            self._clustering.inheritance,
+        )
+        return f"{told}\n{inherited.summary} New clusters: {inherited.new:,}." if inherited else told
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -104,14 +113,24 @@ class Result:
             return doubtful_pair(self._open)
 
     @in_turn
-    def golden(self, keep: Mapping[str, str] | None = None, default: str = "commonest") -> Any:
+    def golden(
+        self,
+        keep: Mapping[str, str] | None = None,
+        default: str = "commonest",
+        *,
+        together: Sequence[Sequence[str]] | None = None,
+        provenance: bool = False,
+    ) -> Any:
         """One record for each cluster. `keep` gives some columns a rule other than the `default`.
 
-        A rule is "commonest", "longest", "latest:COLUMN" or "source:NAME,NAME".
+        A rule is "commonest", "longest", "sum", "latest:COLUMN", "earliest:COLUMN" or "source:NAME,NAME".
+        Each list of columns in `together`, by default each address, comes from one record. With
+        `provenance`, more columns name the record that gave each value.
         """
         sources = self._open.problem.prepared.plan.sources
         return self._engine.result(
-            golden_query(self._engine, self._table, sources, keep or {}, default), "golden"
+            golden_query(self._engine, self._table, sources, keep or {}, default, together, provenance),
+            "golden",
         )
 
     @in_turn

@@ -50,7 +50,7 @@ class Review:
     def __init__(
         self, *inputs: Any, model: Model | None = None, link: bool | None = None, **options: Any
     ) -> None:
-        check_names(options, unwanted=("pairs", "ask", "questions"))
+        check_names(options, unwanted=("pairs", "previous", "ask", "questions"))
         if link and count_inputs(inputs) < 2:
             raise InputError("A linkage needs two or more inputs.")
         rules, asking = Rules.taken_from(options), AskOptions.taken_from(options)
@@ -59,7 +59,7 @@ class Review:
             open_linker(inputs, options) as self._linker,
             self._linker._ready(model, mode, rules, options) as (prepared, trained),
         ):
-            self.interview = asking.interview(prepared, trained, rules)
+            self.interview = asking.interview(prepared, trained, rules.under(trained))
             self.interview.warm_up()
             for table in prepared.engine.tables:
                 prepared.engine.keep(table)

@@ -12,7 +12,7 @@ from sqlfs.cli.job import Job, reads_records
 from sqlfs.cli.options import summarise, takes
 from sqlfs.cli.outputs import Outputs
 from sqlfs.cli.results import Results
-from sqlfs.cli.training import training_options
+from sqlfs.cli.training import hard_rule_options, training_options
 from sqlfs.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,11 +30,13 @@ def clustering_options(
         float | None, Option(metavar="P", help="The least match probability. Default: the model's, or 0.5.")
     ] = None,
     method: Annotated[
-        str,
+        str | None,
         Option(
-            metavar="NAME", help="evidence, which weighs whole groups, or components, which follows any pair."
+            metavar="NAME",
+            help="evidence, which weighs whole groups, or components, which follows any pair. "
+            "Default: the model's, or evidence.",
         ),
-    ] = "evidence",
+    ] = None,
     must_link: Annotated[
         str | None, Option(metavar="INPUT", help="Pairs (id_l, id_r) that belong together.")
     ] = None,
@@ -119,12 +121,15 @@ def _resolve(
 ) -> None:
     outputs = results.outputs(model, [given.get(name) for name in ("labels", "must_link", "cannot_link")])
     loaded = None if model is None else sqlfs.Model.load(model)
-    with job.settings(outputs) as settings, run(*job.inputs, model=loaded, **settings, **given) as result:
+    with (
+        job.settings(outputs) as settings,
+        run(*job.inputs, model=loaded, previous=results.previous, **settings, **given) as result,
+    ):
         results.write(result, outputs)
 
 
 @reads_records
-@takes(rules=clustering_options, competition=competition_options)
+@takes(rules=clustering_options, competition=competition_options, hard=hard_rule_options)
 def update(
     job: Job,
     *,
@@ -144,13 +149,16 @@ def update(
     ] = None,
     rules: Options,
     competition: Options,
+    hard: Options,
 ) -> None:
     """Add new and changed records to earlier clusters, which keep their ids."""
     read = [deleted, rules["must_link"], rules["cannot_link"]]
     outputs = Outputs([output, changes], (), model, read, clusters, replace)
     loaded = sqlfs.Model.load(model)
     with job.linker(outputs) as linker:
-        result = linker.update(loaded, clusters, deleted=deleted, sources=sources, **rules, **competition)
+        result = linker.update(
+            loaded, clusters, deleted=deleted, sources=sources, **rules, **competition, **hard
+        )
         with outputs.writing() as deliver:
             if changes is not None:
                 deliver(result.changes, changes, (2, 1, 3))

@@ -34,9 +34,23 @@ class Results:
     keep: Annotated[
         list[str] | None,
         Option(
-            metavar="COLUMN=RULE", help="For --golden: commonest, longest, latest:COLUMN or source:NAME,NAME."
+            metavar="COLUMN=RULE",
+            help="For --golden: commonest, longest, sum, latest:COLUMN, earliest:COLUMN or source:NAME,NAME.",
         ),
     ] = None
+    together: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN,COLUMN", help="For --golden: columns to take from one record. Default: addresses."
+        ),
+    ] = None
+    provenance: Annotated[
+        bool, Option("--provenance", help="For --golden: name the record behind each value.")
+    ] = False
+    previous: Annotated[
+        str | None, Option(metavar="INPUT", help="Earlier clusters, which hand their ids on.")
+    ] = None
+    changes: Annotated[Path | None, _file("With --previous: write the merges, splits and deletions.")] = None
     report: Annotated[Path | None, _file("Write an HTML report, which needs no network.")] = None
     records: Annotated[bool, Option(help="Whether the report may show ids and values.")] = True
     truth: Annotated[
@@ -45,11 +59,15 @@ class Results:
 
     @property
     def _tables(self) -> dict[str, Path | None]:
-        return {name: getattr(self, name) for name in ("pairs", "membership", "statistics", "golden")}
+        return {
+            name: getattr(self, name) for name in ("pairs", "membership", "statistics", "golden", "changes")
+        }
 
     def outputs(self, model: Path | None, read: Sequence[str | None]) -> Outputs:
-        if mapping(self.keep, "--keep") and self.golden is None:
-            raise InputError("--keep chooses the values of golden records. Add --golden FILE.")
+        if (mapping(self.keep, "--keep") or self.together or self.provenance) and self.golden is None:
+            raise InputError("--keep, --together and --provenance shape golden records. Add --golden FILE.")
+        if self.changes is not None and self.previous is None:
+            raise InputError("--changes compares the clusters with earlier ones. Add --previous INPUT.")
         if self.report is not None:
             from sqlfs.report.page import check_path
 
@@ -57,7 +75,7 @@ class Results:
         elif self.truth is not None or not self.records:
             raise InputError("--truth and --no-records shape the report. Add --report FILE.html.")
         tables, others = [self.output, *self._tables.values()], [self.save_model, self.summary, self.report]
-        return Outputs(tables, others, model, [*read, self.truth], replace=self.replace)
+        return Outputs(tables, others, model, [*read, self.truth], self.previous, self.replace)
 
     def write(self, result: "Result", outputs: Outputs) -> None:
         from sqlfs.files.atomic import atomic_path
@@ -65,7 +83,11 @@ class Results:
         with outputs.writing() as deliver:
             for name, path in self._tables.items():
                 if path is not None:
-                    deliver(self._golden(result) if name == "golden" else getattr(result, name), path, (1, 2))
+                    deliver(
+                        self._golden(result) if name == "golden" else getattr(result, name),
+                        path,
+                        (2, 1, 3) if name == "changes" else (1, 2),
+                    )
             if self.save_model is not None:
                 result.model.save(self.save_model)
             if self.summary is not None:
@@ -79,4 +101,5 @@ class Results:
         summarise(summary)
 
     def _golden(self, result: "Result") -> Any:
-        return result.golden(mapping(self.keep, "--keep"))
+        together = [group.split(",") for group in self.together] if self.together else None
+        return result.golden(mapping(self.keep, "--keep"), together=together, provenance=self.provenance)

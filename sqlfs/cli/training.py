@@ -10,6 +10,23 @@ from sqlfs.cli.job import Job, reads_records
 from sqlfs.cli.options import mapping, say, takes
 from sqlfs.cli.outputs import Outputs
 
+Always = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CONDITION", help="Join the pairs for which this holds; repeatable. Default: the model's."
+    ),
+]
+Never = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CONDITION", help="Part the pairs for which this holds; repeatable. Default: the model's."
+    ),
+]
+
+
+def hard_rule_options(always: Always = None, never: Never = None) -> dict[str, Any]:
+    return {kind: rules for kind, rules in (("always", always), ("never", never)) if rules}
+
 
 def training_options(
     labels: Annotated[str | None, Option(help="Known pairs: a table of id_l, id_r and label.")] = None,
@@ -30,6 +47,8 @@ def training_options(
     blocking: Annotated[
         list[str] | None, Option("--block", help="A blocking rule, as SQL; repeatable.")
     ] = None,
+    always: Always = None,
+    never: Never = None,
 ) -> dict[str, Any]:
     """The options that the user gave, as the API takes them."""
     given: dict[str, Any] = {"labels": labels, "entity": entity, "independent": independent, "use": use}
@@ -38,6 +57,7 @@ def training_options(
         "kinds": mapping(kinds, "--kind"),
         "roles": mapping(roles, "--role"),
         "blocking": blocking,
+        **hard_rule_options(always, never),
     }
     return {name: value for name, value in given.items() if value} | ({} if em else {"em": False})
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sqlfs.cluster.always import always_pairs
 from sqlfs.cluster.merging import SURE
 from sqlfs.cluster.rules import Rules
 from sqlfs.cluster.stage import Problem, contested, scored_edges
@@ -33,9 +34,10 @@ def best_query(prepared: Prepared, model: Spec, rules: Rules, top: int, is_numbe
     prepared = replace(prepared, crowds=Crowds(copies, (0, engine.count(copies))))
     # Any number of rows may have the same record, whatever the model was trained on.
     free = [_REFERENCE] if _REFERENCE in model.duplicate_free else []
-    # A labelled match takes nothing from other rows, so only the non-matches bear on the competition.
+    # A match by label or rule takes nothing from other rows, so only non-matches bear on the competition.
     parted = {pair: label for pair, label in rules.labelled.items() if not label}
-    problem = Problem.of(prepared, model, replace(rules, duplicate_free=free, labelled=parted))
+    unbound = replace(prepared, plan=replace(prepared.plan, always=()))
+    problem = Problem.of(unbound, model, replace(rules, duplicate_free=free, labelled=parted))
     labels = [(*pair, int(label)) for pair, label in rules.labelled.items()]
     edges = contested(problem, scored_edges(problem, prepared.candidates(model, problem.floor)))
     if top > 1:
@@ -59,6 +61,8 @@ def best_query(prepared: Prepared, model: Spec, rules: Rules, top: int, is_numbe
         others=others,
         copies=copies,
         labels=labels and engine.store_rows(dict.fromkeys(("key_l", "key_r", "is_match"), "BIGINT"), labels),
+        always=always_pairs(prepared, model) if prepared.plan.always else None,
+        vetoes=problem.constraints.vetoes,
         rows=rows,
         reference=reference,
         key=quote(free_name("sqlfs_key", taken)),

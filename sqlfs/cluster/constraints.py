@@ -2,16 +2,22 @@
 
 Two records that bear the same *mark* are kept apart. A duplicate-free input marks all its records
 with its position, and a cannot-link pair marks its two with a negative number.
+
+In a conflict, the first of these wins: pairs that the user has named or labelled, `never` rules,
+`always` rules, duplicate-free inputs, and scores.
 """
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from sqlfs.cluster.always import with_always
 from sqlfs.cluster.components import components
 from sqlfs.cluster.rules import Rules
+from sqlfs.cluster.vetoes import Vetoes
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError
+from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.prepare.labels import marked_pairs
 from sqlfs.sql.template import render
@@ -25,6 +31,18 @@ class Constraints:
     bound: str | None = None
     #: A table or query of `node` and `mark`.
     marks: str | None = None
+    vetoes: Vetoes | None = None
+    #: The marks of the cannot-link pairs alone, and the tables of all the pairs that the user has named.
+    apart: str | None = None
+    stated: tuple[str, ...] = ()
+
+    def unvetoed(self, engine: Engine, edges: str) -> str:
+        """Replace some edges with those that no `never` rule forbids."""
+        if self.vetoes is None:
+            return edges
+        kept = engine.store(render("cluster/unvetoed", edges=edges, vetoes=self.vetoes), "edges")
+        engine.drop(edges)
+        return kept
 
     def allowed(self, engine: Engine, edges: str) -> str:
         """Replace some edges with those whose records may share a cluster."""
@@ -51,14 +69,19 @@ def _pairs(prepared: Prepared, rules: Rules, given: Any, is_match: bool) -> str 
     return next(iter(tables), None)
 
 
-def constrain(prepared: Prepared, rules: Rules, free: Collection[int]) -> Constraints:
+def constrain(prepared: Prepared, model: Spec, rules: Rules, free: Collection[int]) -> Constraints:
     must, cannot = stated_pairs(prepared, rules)
     bound = must and components(prepared.engine, must)
     # A label outranks training's finding that an input has no duplicates, but not the user's own word.
     is_stated = not rules.labelled or rules.one_to_one or rules.duplicate_free
     if bound and (firm := _marks(prepared, free if is_stated else (), cannot)):
         _refuse_contradiction(prepared, bound, firm)
-    return Constraints(bound, _marks(prepared, free, cannot))
+    vetoes, apart = Vetoes.of(prepared), _marks(prepared, (), cannot)
+    if prepared.plan.always:
+        bound = with_always(prepared, model, bound, apart, vetoes)
+    return Constraints(
+        bound, _marks(prepared, free, cannot), vetoes, apart, tuple(filter(None, (must, cannot)))
+    )
 
 
 def _marks(prepared: Prepared, free: Collection[int], cannot: str | None) -> str | None:

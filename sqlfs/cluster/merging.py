@@ -4,14 +4,14 @@ A *link* joins two groups that have a scored pair between them. A few *delegates
 and a link is weighed by scoring all their pairs, whether or not blocking would find them.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from sqlfs.cluster import evidence
 from sqlfs.cluster.components import followed, named_by_first
 from sqlfs.cluster.constraints import Constraints
+from sqlfs.cluster.groups import Groups
 from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.scoring import weights_query
-from sqlfs.engines import Engine
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
 from sqlfs.sql.template import render
@@ -21,20 +21,6 @@ REACH = 4.0
 #: Records that all match each other by this many bits over the threshold need no weighing.
 SURE = 6.0
 _DELEGATES = 8
-# Best first can take a round for each link of a chain. After this many, links take turns by lot.
-_ORDERLY_ROUNDS = 20
-
-
-@dataclass(frozen=True)
-class _Groups:
-    """The tables of the groups that can still merge."""
-
-    links: str
-    marks: str | None
-    delegates: str | None = None
-
-    def drop(self, engine: Engine) -> None:
-        engine.drop(*filter(None, (self.links, self.marks, self.delegates)))
 
 
 def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints: Constraints) -> str:
@@ -43,7 +29,7 @@ def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints:
     given = {"marks": constraints.marks, "bound": constraints.bound}
     rounds = [engine.store(render("cluster/cliques", edges=edges, cut=cut + SURE, **given), "moves")]
     links = f"(SELECT key_l, key_r, weight, weight - match_weight AS shift FROM {edges} AS e)"
-    groups = _moved(engine, _Groups(links, constraints.marks), rounds[0])
+    groups = Groups.of(links, constraints.marks, constraints.vetoes).moved(engine, rounds[0])
     if engine.count(groups.links):
         contested = render("cluster/contested", records=prepared.table, moves=rounds[0], links=groups.links)
         records = engine.store(contested, "contested")
@@ -64,23 +50,11 @@ def merged(prepared: Prepared, model: Spec, edges: str, cut: float, constraints:
             delegates = engine.store(drawing, "delegates")
             links = engine.store(render("cluster/weigh", delegates=delegates, **tables, **weighing), "links")
             engine.drop(groups.links, groups.delegates or "")
-            groups = _Groups(links, groups.marks, delegates)
-            by_lot = len(rounds) > _ORDERLY_ROUNDS
-            choosing = render("cluster/merges", **vars(groups), cut=cut, round=len(rounds), by_lot=by_lot)
-            rounds.append(engine.store(choosing, "moves"))
+            groups = replace(groups, links=links, delegates=delegates)
+            rounds.append(groups.merges(engine, cut, len(rounds)))
             if not engine.count(rounds[-1]):
                 break
-            groups = _moved(engine, groups, rounds[-1])
+            groups = groups.moved(engine, rounds[-1])
         engine.drop(records)
     groups.drop(engine)
     return named_by_first(engine, followed(engine, rounds, keep_later=True))
-
-
-def _moved(engine: Engine, groups: _Groups, moves: str) -> _Groups:
-    """The links and marks after some merges."""
-    marks = groups.marks and engine.store(
-        render("cluster/move_marks", marks=groups.marks, moves=moves), "marks"
-    )
-    links = engine.store(render("cluster/relink", links=groups.links, moves=moves, marks=marks), "links")
-    engine.drop(groups.links, groups.marks or "")
-    return _Groups(links, marks, groups.delegates)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlfs.cluster.earlier import LAST_ID
 from sqlfs.cluster.stage import Clustering
 from sqlfs.compiler import cases
 from sqlfs.compiler.scoring import source_name
@@ -69,6 +70,8 @@ def clusters_query(clustering: Clustering) -> str:
         key=free_name("rec_key", layout.columns),
         cluster_id=layout.cluster_id,
         members=clustering.members,
+        inherited=clustering.inheritance,
+        last_id=LAST_ID,
     )
 
 

@@ -54,12 +54,13 @@ def store_confidence(clustering: Clustering) -> str:
 def membership_query(clustering: Clustering, confidence: str) -> str:
     plan = clustering.problem.prepared.plan
     source = text(source_name(plan, column("rec_source"))) if len(plan.sources) > 1 else None
-    return render("cluster/membership", confidence=confidence, source=source)
+    return render("cluster/membership", confidence=confidence, source=source, ids=clustering.ids)
 
 
 def statistics_query(clustering: Clustering, confidence: str) -> str:
     return render(
         "cluster/statistics",
+        ids=clustering.ids,
         confidence=confidence,
         edges=clustering.edges,
         cut=clustering.problem.cut,

@@ -1,13 +1,13 @@
 """The records as they now stand: the earlier ones, less the changed and deleted, plus the new."""
 
 import warnings
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlfs.cluster.earlier import Earlier
-from sqlfs.compiler.source import Source, family, fold
-from sqlfs.compiler.spelling import as_text, number_as_text, unless_blank
+from sqlfs.cluster.earlier import Earlier, refuse_lost_zeros, spelled, spelled_in
+from sqlfs.compiler.source import Source, family
 from sqlfs.engines import Engine
 from sqlfs.errors import InputError, SqlfsWarning, suggest
 from sqlfs.files import ReadOptions
@@ -15,10 +15,11 @@ from sqlfs.parts.spec import Spec
 from sqlfs.prepare.ids import with_keys
 from sqlfs.prepare.layouts import in_known_layouts
 from sqlfs.prepare.prepared import input_columns
-from sqlfs.sql.syntax import column, literal, quote, text
+from sqlfs.sql.syntax import literal, quote
 from sqlfs.sql.template import render
 
-#: Each revised input has two more columns: a record's earlier cluster, if any, and 1 if it is new or changed.
+#: Each revised input has two more columns: a record's earlier cluster, if any, and 1 if it is new or
+#: has changed in a column that the model reads.
 WAS, FRESH = "sqlfs_was", "sqlfs_fresh"
 
 
@@ -29,6 +30,8 @@ class Revision:
     columns: tuple[str, ...]
     #: A query for the earlier cluster, as `was`, of each record that changed or went.
     lost: str
+    #: How many records were added, changed, unchanged and deleted.
+    outcomes: Mapping[str, int]
 
 
 def revise(
@@ -43,15 +46,11 @@ def revise(
     types = _types(engine, earlier, new)
     untyped = earlier.untyped or any(each.untyped for each in new) or types != types | earlier.types
     withdrawn = None if deleted is None else _deleted_ids(engine, deleted, earlier, new[0].id)
-    sources, lost = [], []
+    sources, lost, outcomes = [], [], Counter[str]()
     for like in _as_first_read(engine, earlier, new, model, rename):
         name = like.name
         given = next((each for each in new if each.name == name), None)
-        id_column = _spelled_in(earlier.types, like.id)
-        if id_column is None:
-            raise InputError(
-                f"The earlier clusters have no id column {like.id!r}. Give the id of the first run."
-            )
+        id_column = earlier.id_column(like.id)
         parts = {
             "earlier": earlier.table,
             "own": earlier.rows_of(name),
@@ -62,19 +61,24 @@ def revise(
             "added": given
             and {quote(each): _conformed(given.types, each, kind) for each, kind in types.items()},
         }
-        gone = engine.store(
-            render("cluster/gone", deleted=withdrawn, name=name, type=types[id_column], **parts), "gone"
-        )
+        compared = [spelled_in(types, own) for own in map(like.find, input_columns(model)) if own]
+        omitted = [each for each in types if given and not spelled_in(given.types, each)]
+        facts = {"types": types, "compared": list(filter(None, compared)), "omitted": omitted}
+        sql = render("cluster/gone", deleted=withdrawn, name=name, type=types[id_column], **facts, **parts)
+        gone = engine.store(sql, "gone")
+        if withdrawn or family(types[id_column]) == "text":
+            stored = f"SELECT {spelled(earlier.types, id_column)} AS id FROM {earlier.table} AS p"
+            named = f"SELECT spelled AS id FROM {gone} AS g"
+            refuse_lost_zeros(engine, named, f"{stored} WHERE {earlier.rows_of(name)}")
+        if given and omitted:
+            _refuse_blanking(engine, gone, given, earlier)
         _check_deletions(engine, gone, withdrawn)
+        outcomes += Counter(dict(engine.fetch(f"SELECT outcome, count(*) FROM {gone} AS g GROUP BY outcome")))
         table = f"({render('cluster/revised', gone=gone, **parts)})"
         revised = types | {WAS: "BIGINT", FRESH: "INTEGER"}
         sources.append(replace(like, table=table, id=id_column, types=revised, untyped=untyped))
-        lost.append(f"SELECT was FROM {gone} AS g WHERE was IS NOT NULL")
-    return Revision(with_keys(engine, sources), tuple(types), " UNION ALL ".join(lost))
-
-
-def _spelled_in(types: Mapping[str, str], name: str) -> str | None:
-    return next((each for each in types if fold(each) == fold(name)), None)
+        lost.append(f"SELECT was FROM {gone} AS g WHERE was IS NOT NULL AND (fresh = 1 OR deleted = 1)")
+    return Revision(with_keys(engine, sources), tuple(types), " UNION ALL ".join(lost), outcomes)
 
 
 def _types(engine: Engine, earlier: Earlier, new: Sequence[Source]) -> dict[str, str]:
@@ -82,7 +86,7 @@ def _types(engine: Engine, earlier: Earlier, new: Sequence[Source]) -> dict[str,
     types = dict(earlier.types)
     for source in new:
         for own, kind in source.types.items():
-            name = _spelled_in(types, own) or own
+            name = spelled_in(types, own) or own
             if types.setdefault(name, kind) != kind and not _fits(engine, source, own, types[name]):
                 types[name] = "VARCHAR"
     return types
@@ -91,31 +95,25 @@ def _types(engine: Engine, earlier: Earlier, new: Sequence[Source]) -> dict[str,
 def _fits(engine: Engine, source: Source, name: str, kind: str) -> bool:
     if family(kind) == "text":
         return kind == "VARCHAR"
-    spelled = _as_text(source.types[name], name)
-    cast = f"TRY_CAST({spelled} AS {kind})"
+    written = spelled(source.types, name)
+    cast = f"TRY_CAST({written} AS {kind})"
     # These casts round or cut off what does not fit, where others fail.
     same = (
-        f"CAST({cast} AS VARCHAR) = {spelled}"
+        f"CAST({cast} AS VARCHAR) = {written}"
         if family(kind) in ("integer", "date")
         else f"{cast} IS NOT NULL"
     )
     if kind.startswith("DECIMAL"):
-        same = f"CAST({cast} AS DOUBLE) = TRY_CAST({spelled} AS DOUBLE)"
-    misfit = f"{spelled} IS NOT NULL AND NOT coalesce({same}, FALSE)"
+        same = f"CAST({cast} AS DOUBLE) = TRY_CAST({written} AS DOUBLE)"
+    misfit = f"{written} IS NOT NULL AND NOT coalesce({same}, FALSE)"
     return not engine.fetch(f"SELECT 1 FROM {source.table} AS n WHERE {misfit} LIMIT 1")
 
 
-def _as_text(kind: str, name: str) -> str:
-    if family(kind) == "text":
-        return text(unless_blank(as_text(column(name))))
-    return text(number_as_text(column(name)) if family(kind) == "number" else as_text(column(name)))
-
-
 def _conformed(types: Mapping[str, str], name: str, kind: str) -> str:
-    own = _spelled_in(types, name)
+    own = spelled_in(types, name)
     if own is None:
         return f"CAST(NULL AS {kind})"
-    return quote(own) if types[own] == kind else f"CAST({_as_text(types[own], own)} AS {kind})"
+    return quote(own) if types[own] == kind else f"CAST({spelled(types, own)} AS {kind})"
 
 
 def _as_first_read(
@@ -130,16 +128,16 @@ def _as_first_read(
     inputs = []
     for name, types in filled.items():
         if name in given:
-            unseen = {own: kind for own, kind in given[name].types.items() if not _spelled_in(types, own)}
+            unseen = {own: kind for own, kind in given[name].types.items() if not spelled_in(types, own)}
             inputs.append(replace(given[name], types=types | unseen))
         else:
-            names = {own: new for old, new in rename.items() if (own := _spelled_in(types, old))}
+            names = {own: new for old, new in rename.items() if (own := spelled_in(types, old))}
             inputs.append(replace(new[0], name=name, types=types, rename=names, spellings={}))
     sources = []
     for source in in_known_layouts(inputs, model, columns):
         read = {own: name for name in columns if (own := source.find(name))}
         for own in read:
-            if source.name in given and not _spelled_in(given[source.name].types, own):
+            if source.name in given and not spelled_in(given[source.name].types, own):
                 hint = suggest(own, given[source.name].types)
                 raise InputError(
                     f"Input {source.name!r} has no column {own!r}, as its earlier records do. {hint}"
@@ -170,7 +168,7 @@ def _deleted_ids(engine: Engine, deleted: Any, earlier: Earlier, id_column: str)
         source = f"CAST({quote(given.column(earlier.source))} AS VARCHAR)" if earlier.source else None
         query = (
             f"(SELECT {source or literal(earlier.names[0])} AS source, "
-            f"{_as_text(given.types[own], own)} AS id FROM {table} AS d)"
+            f"{spelled(given.types, own)} AS id FROM {table} AS d)"
         )
     names = ", ".join(map(literal, earlier.names))
     for (name,) in engine.fetch(
@@ -178,6 +176,18 @@ def _deleted_ids(engine: Engine, deleted: Any, earlier: Earlier, id_column: str)
     ):
         raise InputError(f"A deleted record's source is {name!r}. Choose from: {names}.")
     return query
+
+
+def _refuse_blanking(engine: Engine, gone: str, given: Source, earlier: Earlier) -> None:
+    for (name,) in engine.fetch(
+        f"SELECT blanked FROM {gone} AS g WHERE blanked IS NOT NULL ORDER BY 1 LIMIT 1"
+    ):
+        unseen = [each for each in given.types if not spelled_in(earlier.types, each)]
+        renamed = f", or give {unseen[0]!r} that name if it is the same column" if unseen else ""
+        raise InputError(
+            f"Input {given.name!r} has no column {name!r}, so the records that it replaces would lose their "
+            f"values there. Add the column{renamed}. To blank the values, leave it empty."
+        )
 
 
 def _check_deletions(engine: Engine, gone: str, deleted: str | None) -> None:

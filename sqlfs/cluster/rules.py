@@ -1,15 +1,15 @@
 """What a user can ask of clustering."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar, get_args
 
 from sqlfs.compiler.source import Source
 from sqlfs.errors import InputError, suggest
-from sqlfs.parts.spec import Spec
+from sqlfs.parts.spec import Method, Spec, hard_rules
 from sqlfs.weights import cut_weight
 
-Method = Literal["evidence", "components"]
+ModelT = TypeVar("ModelT", bound=Spec)
 
 _DEFAULT_THRESHOLD = 0.5
 # Beyond any sum of weights. It stands in for the infinite weights of the probabilities 0 and 1.
@@ -21,7 +21,8 @@ class Rules:
     #: The least probability at which records, or groups of them, are joined. Default: the model's, or 0.5.
     threshold: float | None = None
     #: "evidence" weighs all that lies between two groups. "components" follows every pair.
-    method: Method = "evidence"
+    #: Default: the model's, or "evidence".
+    method: Method | None = None
     #: Whether every input holds each entity at most once, or none need. Default: as the model says.
     one_to_one: bool | None = None
     #: The names, or positions from 0, of the inputs that hold each entity at most once.
@@ -29,23 +30,28 @@ class Rules:
     #: Pairs of ids that belong together, and pairs that do not, whatever their scores.
     must_link: Any = None
     cannot_link: Any = None
+    #: Hard rules to take in place of the model's.
+    always: Sequence[str] | str | None = None
+    never: Sequence[str] | str | None = None
     #: The user's labels, by the keys of their records. It is no option, but comes from `labels` and `ask`.
     labelled: Mapping[tuple[int, int], bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         cut_weight(self.threshold)
-        if self.method not in get_args(Method):
+        for kind, rules in self._hard_rules.items():
+            hard_rules(rules, kind)
+        if self.method not in (None, *get_args(Method)):
             raise InputError(
                 f"There is no method {self.method!r}. {suggest(str(self.method), get_args(Method))}"
             )
         if self.one_to_one is not None and self.duplicate_free is not None:
             raise InputError("Give one_to_one or duplicate_free, not both.")
         if self.method == "components" and (
-            self.one_to_one or self.duplicate_free or self.cannot_link is not None
+            self.one_to_one or self.duplicate_free or self.never or self.cannot_link is not None
         ):
             raise InputError(
                 "Connected components follow every pair, so they cannot keep records apart. "
-                "Use the default method with one_to_one, duplicate_free or cannot_link."
+                "Use the default method, 'evidence', with one_to_one, duplicate_free, cannot_link or never."
             )
 
     @classmethod
@@ -63,6 +69,31 @@ class Rules:
     @classmethod
     def options(cls) -> list[str]:
         return [each.name for each in fields(cls) if each.name != "labelled"]
+
+    @property
+    def _hard_rules(self) -> dict[str, Any]:
+        return {kind: rules for kind in ("always", "never") if (rules := getattr(self, kind)) is not None}
+
+    def under(self, model: Spec | None) -> "Rules":
+        """The rules with the method and the hard rules that a model remembers, where none are given."""
+        if model is None:
+            return self
+        hard = {"always": model.always, "never": model.never} | self._hard_rules
+        return replace(self, method=self.method or model.method, always=hard["always"], never=hard["never"])
+
+    def applied_to(self, model: ModelT) -> ModelT:
+        """The model with these hard rules, whose values must be prepared with its own."""
+        return replace(model, **self._hard_rules) if self._hard_rules else model
+
+    def remembered_by(self, model: ModelT, sources: Sequence[Source]) -> ModelT:
+        """The model that clusters in this way with no option given."""
+        is_stated = self.one_to_one is not None or self.duplicate_free is not None
+        return replace(
+            model,
+            threshold=model.threshold if self.threshold is None else self.threshold,
+            method=self.method or model.method,
+            duplicate_free=sorted(self.free_inputs(model, sources)) if is_stated else model.duplicate_free,
+        )
 
     def threshold_for(self, model: Spec) -> float:
         return next(

@@ -8,6 +8,7 @@ from sqlfs.cluster.components import components
 from sqlfs.cluster.constraints import Constraints, constrain, stated_pairs
 from sqlfs.cluster.followers import Followers
 from sqlfs.cluster.given import given_scores
+from sqlfs.cluster.inheritance import Inheritance
 from sqlfs.cluster.rules import Rules
 from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.scoring import weights_query
@@ -31,10 +32,10 @@ class Problem:
 
     @classmethod
     def of(cls, prepared: Prepared, model: Spec, rules: Rules) -> "Problem":
-        sources = prepared.plan.sources
+        sources, rules = prepared.plan.sources, rules.under(model)
         free = rules.free_inputs(model, sources)
         markets = matching.markets(sources, model, free)
-        return cls(prepared, model, rules, free, markets, constrain(prepared, rules, free))
+        return cls(prepared, model, rules, free, markets, constrain(prepared, model, rules, free))
 
     @property
     def cut(self) -> float:
@@ -55,6 +56,12 @@ class Clustering:
     edges: str
     #: A record's key as `node`, and its cluster's first as `leader`. Lone records may be left out.
     members: str
+    #: The ids that the clusters take from earlier ones. Otherwise each is named after its leader.
+    inheritance: Inheritance | None = None
+
+    @property
+    def ids(self) -> str | None:
+        return self.inheritance.ids if self.inheritance else None
 
     @property
     def tables(self) -> list[str]:
@@ -63,7 +70,15 @@ class Clustering:
         prepared = problem.prepared
         return list(
             filter(
-                None, (prepared.table, prepared.paired, self.edges, self.members, problem.constraints.bound)
+                None,
+                (
+                    prepared.table,
+                    prepared.paired,
+                    self.edges,
+                    self.members,
+                    self.ids,
+                    problem.constraints.bound,
+                ),
             )
         )
 
@@ -92,6 +107,7 @@ def scored_edges(problem: Problem, pairing: Pairing) -> str:
 def contested(problem: Problem, edges: str) -> str:
     """Replace some edges with those that are left once they have competed for partners, if they do."""
     engine = problem.prepared.engine
+    edges = problem.constraints.unvetoed(engine, edges)
     if not problem.markets:
         return edges
     if problem.constraints.bound or problem.rules.cannot_link is not None or problem.rules.labelled:

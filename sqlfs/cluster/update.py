@@ -1,6 +1,6 @@
 """Bring earlier clusters up to date, scoring only the pairs that a change touches.
 
-A record is *loose* if it is new or changed, or its cluster lost a record or is named by a constraint.
+A record is *loose* if it is new or changed, or its cluster lost a record or breaks a constraint.
 Loose records are grouped afresh. Other clusters stay whole, but can grow and merge.
 """
 
@@ -10,8 +10,9 @@ from functools import partial
 from typing import Any, Self
 
 from sqlfs.cluster import matching
-from sqlfs.cluster.constraints import stated_pairs
+from sqlfs.cluster.constraints import Constraints, constrain
 from sqlfs.cluster.earlier import LAST_ID, Earlier
+from sqlfs.cluster.inheritance import inherit
 from sqlfs.cluster.lookup import found_keys, store_statistics
 from sqlfs.cluster.output import Layout
 from sqlfs.cluster.revision import FRESH, WAS, Revision
@@ -46,6 +47,8 @@ class Update:
     summary: str
     close: Callable[[], None]
     _order: Sequence[int]
+    #: How many records were `added`, `changed`, `unchanged` and `deleted`.
+    counts: Mapping[str, int]
 
     def __enter__(self) -> Self:
         return self
@@ -69,10 +72,14 @@ def update(
     plan, notes = plan_for(engine, revision.sources, model, (WAS, FRESH), frequencies)
     statistics = store_statistics(engine, plan)
     keys = records_query(
-        plan, dict.fromkeys([KEY, SOURCE, ID, *plan.carried.values(), *plan.key_values]), statistics
+        plan,
+        dict.fromkeys([KEY, SOURCE, ID, *plan.carried.values(), *plan.key_values, *plan.rule_values]),
+        statistics,
     )
     everyone = Prepared(engine, plan, engine.store(keys.sql, "keys"), tuple(notes))
-    broken, near = _touched(everyone, revision, model, rules)
+    with engine.working("Finding what has changed"):
+        constraints = constrain(everyone, model, rules, rules.free_inputs(model, plan.sources))
+        broken, near = _touched(everyone, revision, model, constraints)
 
     # From here on, the work is in proportion to the records near a change.
     tables = [
@@ -84,7 +91,9 @@ def update(
     small = optimized(build_plan(model, sources, engine.dialect, (WAS, FRESH), frequencies))
     records = engine.store(records_query(small, pair_values(small), statistics).sql, "records")
     refuse_long_values(engine, small, records)
-    clustering = _regrouped(everyone, Prepared(engine, small, records), model, rules, broken)
+    clustering = _regrouped(
+        everyone, Prepared(engine, small, records), model, rules, broken, constraints.bound
+    )
     return _delivered(everyone, clustering, earlier, revision, near)
 
 
@@ -92,32 +101,23 @@ def _delivered(
     everyone: Prepared, clustering: Clustering, earlier: Earlier, revision: Revision, near: str
 ) -> Update:
     engine, nearby, members = everyone.engine, clustering.problem.prepared, clustering.members
-    heirs = engine.store(
-        render("cluster/heirs", records=nearby.table, members=members, **_bookkeeping(nearby)), "heirs"
-    )
-    ids = engine.store(render("cluster/new_ids", heirs=heirs, last_id=earlier.last_id), "ids")
-    last_id = max(earlier.last_id, int(engine.one(f"SELECT max(cluster_id) FROM {ids} AS i")[0] or 0))
+    inherited = inherit(engine, _lineage(nearby), members, revision.lost, earlier.last_id)
     rows = render(
         "cluster/updated",
         inputs=list(zip(everyone.plan.sources, nearby.plan.sources, strict=True)),
         columns=revision.columns,
         earlier=earlier,
-        last={"name": LAST_ID, "id": last_id},
+        last={"name": LAST_ID, "id": inherited.last_id},
         near=near,
         members=members,
-        ids=ids,
+        ids=inherited.ids,
     )
-    clusters = engine.keep(engine.store(rows, "clusters"))
-    changes = engine.keep(
-        engine.store(render("cluster/changes", heirs=heirs, ids=ids, lost=revision.lost), "changes")
-    )
-    tally = dict(
-        engine.fetch(f"SELECT change, count(DISTINCT old_cluster_id) FROM {changes} AS c GROUP BY change")
-    )
-    merged, split, deleted = (tally.get(change, 0) for change in ("merge", "split", "delete"))
+    clusters, changes = engine.store(rows, "clusters"), inherited.changes
+    counts = {name: revision.outcomes.get(name, 0) for name in ("added", "changed", "unchanged", "deleted")}
     outcome = (
-        f"{counted(everyone.plan.rows, 'record')}, with {counted(last_id - earlier.last_id, 'new cluster')}. "
-        f"Earlier clusters: {merged:,} merged, {split:,} split and {deleted:,} deleted."
+        f"Records: {', '.join(f'{count:,} {name}' for name, count in counts.items())}.\n"
+        f"{counted(everyone.plan.rows, 'record')}, with {counted(inherited.new, 'new cluster')}. "
+        f"{inherited.summary}"
     )
     columns = {name: [] for name in (*revision.columns, earlier.source) if name}  # type: ignore[var-annotated]
     layout = Layout(columns, earlier.source, earlier.cluster_id, tuple(each.id for each in revision.sources))
@@ -127,11 +127,18 @@ def _delivered(
         "\n".join([*everyone.notes, outcome]),
         partial(engine.drop, clusters, changes),
         layout.order,
+        counts,
     )
 
 
 def _bookkeeping(prepared: Prepared) -> dict[str, str]:
     return {"was": quote(prepared.plan.carried[WAS]), "fresh": quote(prepared.plan.carried[FRESH])}
+
+
+def _lineage(prepared: Prepared) -> str:
+    return "(SELECT rec_key, {was} AS was, {fresh} AS fresh FROM {table} AS r)".format(
+        table=prepared.table, **_bookkeeping(prepared)
+    )
 
 
 def _records(prepared: Prepared, broken: str, *, loose: bool) -> str:
@@ -140,14 +147,19 @@ def _records(prepared: Prepared, broken: str, *, loose: bool) -> str:
     )
 
 
-def _touched(everyone: Prepared, revision: Revision, model: Spec, rules: Rules) -> tuple[str, str]:
+def _touched(
+    everyone: Prepared, revision: Revision, model: Spec, constraints: Constraints
+) -> tuple[str, str]:
     """Store the earlier clusters that break up, and those with the clusters that blocking brings near."""
     engine, plan, table = everyone.engine, everyone.plan, everyone.table
-    stated = list(filter(None, stated_pairs(everyone, rules)))
-    broken = engine.store(
-        render("cluster/broken", lost=revision.lost, stated=stated, records=table, **_bookkeeping(everyone)),
-        "broken",
+    lineage, conflicts = _lineage(everyone), None
+    if constraints.apart or constraints.vetoes:
+        members = f"(SELECT rec_key AS node, was AS leader FROM {lineage} AS r WHERE fresh = 0)"
+        conflicts = engine.store(render("cluster/conflicts", members=members, **vars(constraints)))
+    sql = render(
+        "cluster/broken", lost=revision.lost, lineage=lineage, bound=constraints.bound, conflicts=conflicts
     )
+    broken = engine.store(sql, "broken")
     loose = engine.store(_records(everyone, broken, loose=True), "loose")
     if engine.count(loose) * everyone.plan.rows > limits.pairs:
         blocks.refuse_too_many(engine, plan, table, model.blocking, blocks.join_sizes(engine, plan, table))
@@ -157,15 +169,27 @@ def _touched(everyone: Prepared, revision: Revision, model: Spec, rules: Rules) 
         pairs_query(plan, Pairing(left, right, ordered=False), {"was": column(plan.carried[WAS], side)}).sql
         for side, left, right in ways
     ]
-    return broken, engine.store(render("cluster/near", broken=broken, found=found), "near")
+    return broken, engine.store(
+        render("cluster/near", broken=broken, found=found, stated=constraints.stated, lineage=lineage), "near"
+    )
 
 
-def _regrouped(everyone: Prepared, prepared: Prepared, model: Spec, rules: Rules, broken: str) -> Clustering:
+def _regrouped(
+    everyone: Prepared, prepared: Prepared, model: Spec, rules: Rules, broken: str, bound: str | None
+) -> Clustering:
+    """`bound` was worked out on all the records, so that a conflict ends the same way in every update."""
     engine = prepared.engine
-    problem = Problem.of(prepared, model, rules)
+    problem = Problem.of(replace(prepared, plan=replace(prepared.plan, always=())), model, rules)
     loose = engine.store(_records(prepared, broken, loose=True), "loose")
     held = f"({_records(prepared, broken, loose=False)})"
-    whole = render("cluster/whole", held=held, bound=problem.constraints.bound, **_bookkeeping(prepared))
+    whole = render(
+        "cluster/whole",
+        held=held,
+        bound=bound,
+        everyone=everyone.table,
+        loose=loose,
+        **_bookkeeping(prepared),
+    )
     constraints = replace(problem.constraints, bound=engine.store(whole, "moves"))
     problem = replace(problem, constraints=constraints, markets=_markets(everyone, model, problem.free))
     touching = found_keys(prepared.plan, [Pairing(loose, prepared.table), Pairing(held, loose)])

@@ -15,7 +15,7 @@ from sqlfs.parts import checks
 from sqlfs.parts.comparison import Comparison, Level
 from sqlfs.parts.spec import Mode, Spec
 from sqlfs.sql.conditions import columns_read, condition, mirrored, on_side
-from sqlfs.sql.syntax import Expr, any_of, call, column, function_name, operands, text
+from sqlfs.sql.syntax import Expr, all_of, any_of, call, column, function_name, operands, text
 
 _COMMUTATIVE = frozenset(
     "damerau_levenshtein greatest hamming jaccard least levenshtein list_has_any".split()  # noqa: SIM905
@@ -46,9 +46,33 @@ def build_plan(
         [columns] if isinstance(columns, str) else () if columns is None else columns, "columns", str
     )
     carried = {name: resolver.unchanged(name) for name in names}
-    return Plan(
-        tuple(sources), mode, dialect, resolver.values, ladders, tuple(joins or [Join(0, ())]), carried
+    always = tuple(
+        join
+        for number, rule in enumerate(model.always)
+        for join in _joins(number, _on_real_values(condition(rule), resolver), mode, resolver.values)
     )
+    never = tuple(_either_way(_on_real_values(condition(rule), resolver)) for rule in model.never)
+    found = tuple(joins or [Join(0, ())])
+    return Plan(
+        tuple(sources), mode, dialect, resolver.values, ladders, found, carried, always=always, never=never
+    )
+
+
+def _on_real_values(rule: Expr, resolver: Resolver) -> Expr:
+    """A hard rule in which no test holds if it reads a missing value or a placeholder."""
+    rule = rule.unnest()
+    for connector, joined in ((exp.And, all_of), (exp.Or, any_of)):
+        if isinstance(rule, connector):
+            return joined(_on_real_values(part, resolver) for part in operands(rule, connector))
+    read = dict.fromkeys((found.name, found.table) for found in rule.find_all(exp.Column, bfs=False))
+    tests = [column(resolver.if_real(name), side).is_(exp.null()).not_() for name, side in read]
+    return all_of([resolver.tree(rule), *tests])
+
+
+def _either_way(rule: Expr) -> Expr:
+    """The record of the earlier input plays the left part. Within one input, either may."""
+    forwards = all_of([column(SOURCE, "l") <= column(SOURCE, "r"), rule])
+    return any_of([forwards, mirrored(forwards)])
 
 
 def _ladder(comparison: Comparison, resolver: Resolver) -> Ladder:

@@ -89,6 +89,18 @@ class Plan:
     #: a Jaro similarity.
     screened: bool = False
     blunt: frozenset[str] = frozenset()
+    #: The hard rules, which no pass rewrites. Each of `never` holds whichever record is on the left.
+    always: tuple[Join, ...] = ()
+    never: tuple[Expr, ...] = ()
+
+    def hard_rules(self) -> Iterator[Expr]:
+        yield from (join.condition for join in self.always)
+        yield from self.never
+
+    @property
+    def rule_values(self) -> list[str]:
+        """The values that the hard rules read."""
+        return sorted({name for tree in self.hard_rules() for name in columns_read(tree)})
 
     def trees(self) -> Iterator[Expr]:
         """Every expression that is evaluated on pairs."""

@@ -33,7 +33,7 @@ class Query:
 def pair_values(plan: Plan) -> list[str]:
     """The values that some test or result reads from a pair."""
     read = {name for tree in plan.trees() for name in columns_read(tree)}
-    read |= {KEY, SOURCE, ID, *plan.rarities, *plan.carried.values()}
+    read |= {KEY, SOURCE, ID, *plan.rarities, *plan.rule_values, *plan.carried.values()}
     return [name for name in plan.values if name in read]
 
 

@@ -92,6 +92,16 @@ class Resolver:
             self._open.pop()
         return self._known["feature", folded]
 
+    def if_real(self, name: str) -> str:
+        """A value that is NULL where a column is missing or holds a placeholder."""
+        if "list" in self._families(name):
+            return self.name(name)
+        test = spelling.is_real(column(self._text(name)))
+        # A model that was built automatically has found the dummies that only their numbers give away.
+        if self._is_feature(known := f"{name}_known"):
+            test = exp.and_(test, column(self.name(known)).is_(exp.null()).not_())
+        return self.values.formula(f"{name}_real", exp.Case().when(test, "1"))
+
     def unchanged(self, name: str) -> str:
         return self._once(("unchanged", fold(name)), f"{name}_value", self._read(name, blanks=True))
 

@@ -4,6 +4,7 @@ import unicodedata
 
 from sqlglot import exp
 
+from sqlfs.placeholders import SURE
 from sqlfs.sql.syntax import Expr, call, function_name, parse
 
 
@@ -77,6 +78,11 @@ def unless_blank(value: Expr, is_text: bool = True) -> Expr:
         x=value,
         visible=string(f"[^{_SPACE}]"),
     )
+
+
+def is_real(spelled: Expr) -> Expr:
+    """Whether a text is no placeholder. It is NULL if the text is."""
+    return parse("NOT regexp_matches(lower(trim($t)), $pattern)", t=spelled, pattern=string(f"^({SURE})$"))
 
 
 def may_be_blank(tree: Expr) -> bool:

@@ -97,7 +97,7 @@ def model_trees(model: Spec) -> Iterable[Expr]:
     for comparison in model.comparisons:
         written = [comparison.missing, *(level.when for level in comparison.levels)]
         yield from (condition(sql) for sql in written if sql)
-    yield from map(condition, model.blocking)
+    yield from map(condition, (*model.blocking, *model.always, *model.never))
     yield from (record_expression(each.sql) for each in model.all_features if isinstance(each, Derived))
 
 

@@ -1,6 +1,8 @@
 """Read the evidence on a few pairs from the scoring query itself."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 
 from sqlfs.compiler.pairs import Pairing, pairs_query
 from sqlfs.compiler.plan import Plan
@@ -31,7 +33,8 @@ def explain_stored(
     scored = weights_query(plan, model, pairing, details=True).sql
     scores = engine.fetch(f"SELECT {KEY}_l, {KEY}_r, {', '.join(names)} FROM ({scored}) AS s")
     sides = {f"key_{side}": column(KEY, side) for side in "lr"}
-    flags = engine.fetch(pairs_query(plan, pairing, sides | rule_flags(plan)).sql)
+    hard = _hard_flags(plan)
+    flags = engine.fetch(pairs_query(plan, pairing, sides | rule_flags(plan) | hard).sql)
     found_by = {(left, right): found for left, right, *found in flags}
 
     read = [_shown(plan, columns_behind(model, comparison)) for comparison in model.comparisons]
@@ -39,10 +42,15 @@ def explain_stored(
     explained = {}
     for left, right, *values in scores:
         row, found = dict(zip(names, values, strict=True)), found_by[left, right]
+        found, holds = found[: len(found) - len(hard)], found[len(found) - len(hard) :]
+        always, never = (
+            tuple(compress(model.always, holds)),
+            tuple(compress(model.never, holds[len(model.always) :])),
+        )
         rules = tuple(rule for rule, finds in zip(model.blocking, found, strict=False) if finds)
         steps = tuple(_steps(model, row, read, hosts))
         explained[left, right] = Explanation(
-            records[left], records[right], steps, row[WEIGHT], any(found), rules
+            records[left], records[right], steps, row[WEIGHT], any(found), rules, always=always, never=never
         )
     return explained
 
@@ -86,6 +94,15 @@ def rule_flags(plan: Plan) -> dict[str, Expr]:
         finds = all_of([any_of(join.condition for join in plan.joins if join.rule == rule), *across])
         flags[f"rule_{rule}"] = parse("CASE WHEN $finds THEN 1 ELSE 0 END", finds=finds)
     return flags
+
+
+def _hard_flags(plan: Plan) -> dict[str, Expr]:
+    """The same for each `always` rule, and then for each `never` rule."""
+    never = {
+        f"never_{n}": parse("CASE WHEN $holds THEN 1 ELSE 0 END", holds=x) for n, x in enumerate(plan.never)
+    }
+    always = rule_flags(replace(plan, joins=plan.always))
+    return {f"always_{name}": flag for name, flag in always.items()} | never
 
 
 def _steps(

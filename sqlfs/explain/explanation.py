@@ -71,6 +71,9 @@ class Explanation:
     #: for a partner and this pair stayed in the running, its weight afterwards.
     same_cluster: bool | None = None
     competed_weight: float | None = None
+    #: The model's hard rules that hold for the pair.
+    always: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
 
     @property
     def match_probability(self) -> float:
@@ -94,6 +97,13 @@ class Explanation:
             said = [f"Blocking finds this pair by: {'; '.join(map(rule_title, self.rules))}."]
         else:
             said = ["The model has no blocking rules, so it compares this pair."]
+        if self.never:
+            said.append(f"A never rule parts this pair, whatever its score: {'; '.join(self.never)}.")
+        if self.always:
+            fate = (
+                "would join this pair, but gives way" if self.never else "joins this pair, whatever its score"
+            )
+            said.append(f"An always rule {fate}: {'; '.join(self.always)}.")
         if self.competed_probability is not None:
             said.append(
                 f"After competing for a partner, its probability is {chance(self.competed_probability)}."

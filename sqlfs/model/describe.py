@@ -15,6 +15,8 @@ def describe(model: Spec) -> str:
     for term in model.dependence:
         weights = [weight for _, weight in term.cells]
         lines.append(f"  dependence of {term.name}: {min(weights):+.2f} to {max(weights):+.2f}")
+    for kind, rules in (("always", model.always), ("never", model.never)):
+        lines += [f"  {kind}: {rule}" for rule in rules]
     lines.append("  blocking" if model.blocking else "  blocking: none, so every pair is compared")
     return "\n".join([*lines, *(f"    {rule}" for rule in model.blocking)])
 

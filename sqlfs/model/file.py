@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import hashlib
 import json
 import warnings
 from collections.abc import Mapping
@@ -52,6 +53,12 @@ def _without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def encode(model: Spec) -> dict[str, Any]:
     return {"format": FORMAT, **_encode(model)}
+
+
+def fingerprint(model: Spec) -> str:
+    """A hash of all that decides a pair's score, or whether it gets one."""
+    parts = model.comparisons, model.blocking, model.prior, model.features, model.dependence
+    return hashlib.sha256(json.dumps(_encode(parts), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _encode(value: Any) -> Any:

@@ -14,12 +14,22 @@ from sqlfs.files.atomic import atomic_path
 from sqlfs.model import file, splink
 from sqlfs.model.describe import describe
 from sqlfs.parts import checks
+from sqlfs.parts.diagnostics import Diagnostics
 from sqlfs.parts.spec import Spec
+
+_EDITED = "The model was edited after it was trained, so its diagnostics no longer apply."
 
 
 @dataclass(frozen=True, repr=False)
 class Model(Spec):
     """A Fellegi-Sunter model: comparisons, blocking rules and a prior. It holds no records."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        learned = self.diagnostics
+        if learned is not None and learned.fingerprint and learned.fingerprint != file.fingerprint(self):
+            # Clustering reads `duplicates`, and must not change on account of an unrelated edit.
+            checks.settle(self, diagnostics=Diagnostics(notes=[_EDITED], duplicates=learned.duplicates))
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
@@ -68,7 +78,7 @@ class Model(Spec):
         `part` picks the "setup" statements or the "query" alone. With `dbt`, the result is a dbt model.
         """
         options = {name: value for name, value in locals().items() if name not in ("self", "tables")}
-        return emit.scoring_sql(self, tables, **options)
+        return emit.scoring_sql(self.replace(always=(), never=()), tables, **options)
 
     def weight_sql(
         self,
@@ -79,7 +89,21 @@ class Model(Spec):
         part: emit.Part = "all",
     ) -> str:
         """The match weight as one SQL expression over your own pairs, with columns NAME_l and NAME_r."""
-        return emit.weight_sql(self, dialect=dialect, types=types, term_frequency=term_frequency, part=part)
+        return emit.weight_sql(
+            self.replace(always=(), never=()),
+            dialect=dialect,
+            types=types,
+            term_frequency=term_frequency,
+            part=part,
+        )
 
     def __repr__(self) -> str:
         return describe(self)
+
+
+def sealed(model: Model, is_sealed: bool = True) -> Model:
+    """A model that drops its diagnostics if it is edited or, for our own corrections, one that keeps them."""
+    if model.diagnostics is None:
+        return model
+    fingerprint = file.fingerprint(model) if is_sealed else None
+    return model.replace(diagnostics=dataclasses.replace(model.diagnostics, fingerprint=fingerprint))

@@ -1,7 +1,7 @@
 """What training learned about its own result. It stays with the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlfs.parts import checks
 from sqlfs.parts.comparison import MISSING
@@ -34,12 +34,16 @@ class Diagnostics:
     doubts: Sequence[str] = ()
     #: The level, in each comparison, of the pairs on which that question turns.
     doubtful_levels: Sequence[int] = ()
+    #: A hash of the comparisons, rules and parameters that all this is about.
+    fingerprint: str | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         with checks.within("Diagnostics"):
             checks.one_of(self.converged, "converged", (True, False))
             for name in ("notes", "warnings", "advice", "choices", "doubts"):
                 checks.settle(self, **{name: checks.several(getattr(self, name), name, str)})
+            if self.fingerprint is not None:
+                checks.words(self.fingerprint, "fingerprint")
             checks.one_of(self.confident, "confident", (None, True, False))
             levels = checks.several(self.doubtful_levels, "doubtful_levels", object)
             checks.settle(

@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _BIRTH = r"birth\w*|born|dob|d o b|geburt\w*|geboorte\w*|naissance|nacimiento|nascita"
 _NUMBER = "(id|no|nr|num|number|code|key|ref)"
@@ -52,12 +53,28 @@ _MEASURE = re.compile(
     r"\b(kg|g|lbs?|oz|m|cm|mm|km|ft|l|ml|usd|eur|gbp|pct|weight|length|height|width|depth|size|price|amount"
     r"|cost|value|score|rate|ratio)\b(?! \d)"
 )
+_ADDRESS_PARTS = ("address", "house number", "unit", "postcode", "town", "region", "latitude", "longitude")
+_FILLER = re.compile(rf"{_NUMBER}|line|name|post|house|building|\d+")
 _MEANINGLESS = re.compile(r"(|[a-z]|col|column|field|var|attr|attribute|unnamed) ?\d+")
 
 
 def meaning_of(header: str) -> str | None:
     words = _words(header)
     return _meaning(words) or _meaning(" ".join(map(_corrected, words.split())))
+
+
+def addresses_among(headers: Iterable[str]) -> list[list[str]]:
+    """The columns of each address. Their other words, such as `billing`, tell one address from another."""
+    groups: dict[frozenset[str], list[str]] = {}
+    for header in headers:
+        if meaning_of(header) in _ADDRESS_PARTS:
+            words = (word for word in _words(header).split() if not _FILLER.fullmatch(word))
+            groups.setdefault(frozenset(w for w in words if meaning_of(w) not in _ADDRESS_PARTS), []).append(
+                header
+            )
+    return [
+        each for each in groups.values() if each[1:] and {"address", "postcode"} & {*map(meaning_of, each)}
+    ]
 
 
 def names_a_measure(header: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from sqlfs.errors import InputError, LimitError, ModelError, suggest
 from sqlfs.guards import limits
@@ -11,10 +11,11 @@ from sqlfs.parts.comparison import Comparison
 from sqlfs.parts.dependence import Dependence
 from sqlfs.parts.diagnostics import Diagnostics
 from sqlfs.parts.features import Feature
-from sqlfs.sql.conditions import condition
+from sqlfs.sql.conditions import condition, sides_read
 from sqlfs.weights import probability_to_weight
 
 Mode = Literal["dedupe", "link", "link_and_dedupe"]
+Method = Literal["evidence", "components"]
 
 
 class FrozenDict(dict[str, str]):
@@ -27,6 +28,15 @@ class FrozenDict(dict[str, str]):
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, str]]]:
         return FrozenDict, (dict(self),)
+
+
+def hard_rules(given: str | Sequence[str], kind: str) -> tuple[str, ...]:
+    rules = checks.several([given] if isinstance(given, str) else given, kind, str)
+    for number, rule in enumerate(rules, 1):
+        with checks.within(f"Rule {number} of {kind}"):
+            if len(sides_read(condition(rule))) < 2:
+                raise ModelError("it must read both records, as l.ssn = r.ssn does.")
+    return rules
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +60,11 @@ class Spec:
     threshold: float | None = None
     #: Positions, from 0, of the inputs that hold each entity at most once.
     duplicate_free: Sequence[int] = ()
+    #: How clustering groups records, unless told otherwise.
+    method: Method | None = None
+    #: Hard rules: conditions under which two records share a cluster, and under which they cannot.
+    always: Sequence[str] = ()
+    never: Sequence[str] = ()
     diagnostics: Diagnostics | None = None
 
     def __post_init__(self) -> None:
@@ -67,6 +82,7 @@ class Spec:
             ),
             duplicate_free=tuple(sorted({checks.whole(place, "duplicate_free") for place in free})),
         )
+        checks.settle(self, always=hard_rules(self.always, "always"), never=hard_rules(self.never, "never"))
         self._check_size()
         self._check_settings()
         self._check_dependence()
@@ -81,6 +97,7 @@ class Spec:
             raise ModelError("A model needs at least one comparison, such as compare.exact('email').")
         levels = sum(len(comparison.levels) for comparison in self.comparisons)
         size = levels + len(self.blocking) + len(self.all_features) + len(self.dependence)
+        size += len(self.always) + len(self.never)
         if size > limits.model_parts:
             raise LimitError(
                 f"The model has {size:,} levels, rules and features, over the limit of "
@@ -89,6 +106,7 @@ class Spec:
 
     def _check_settings(self) -> None:
         checks.one_of(self.mode, "mode", (None, "dedupe", "link", "link_and_dedupe"))
+        checks.one_of(self.method, "method", (None, *get_args(Method)))
         for name in ("prior", "threshold"):
             if getattr(self, name) is not None:
                 checks.settle(self, **{name: checks.number(getattr(self, name), name, 0, 1)})

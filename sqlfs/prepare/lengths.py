@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.records import records_query
-from sqlfs.compiler.trees import constant
+from sqlfs.compiler.trees import constant, is_quadratic
 from sqlfs.compiler.values import Formula, Read
 from sqlfs.engines import Engine
 from sqlfs.errors import LimitError
@@ -16,7 +16,8 @@ from sqlfs.sql.syntax import Expr, function_name, quote
 
 def refuse_long_values(engine: Engine, plan: Plan, table: str | None) -> None:
     """`table` holds the prepared records, if they are stored."""
-    names = sorted({name for measure in plan.measures() for name in _uncapped(measure, plan)})
+    in_rules = (node for tree in plan.hard_rules() for node in tree.walk() if is_quadratic(node))
+    names = sorted({name for measure in (*plan.measures(), *in_rules) for name in _uncapped(measure, plan)})
     if not names:
         return
     table = table or f"({records_query(plan, names).sql}) AS records"

@@ -105,7 +105,9 @@ def prepare(
 ) -> Prepared:
     plan, notes = plan_for(engine, sources, model, columns, frequencies)
     with engine.working("Preparing records"):
-        crowds = find_crowds(engine, plan.sources, input_columns(model)) if purpose == "cluster" else None
+        # A hard rule may bind or part any record of a crowd.
+        may_crowd = purpose == "cluster" and not (model.always or model.never)
+        crowds = find_crowds(engine, plan.sources, input_columns(model)) if may_crowd else None
         if crowds is not None:
             sized = with_expected_pairs(engine, replace(plan, sources=crowds.thinned(engine, plan.sources)))
             plan = replace(plan, joins=sized.joins)

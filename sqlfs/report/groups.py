@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlfs.cluster.quality import statistics_query
@@ -79,7 +79,7 @@ def partnered(outcome: Outcome) -> dict[str, tuple[int, int]]:
 
 def groups(outcome: Outcome, with_records: bool) -> Groups:
     engine = outcome.engine
-    statistics = statistics_query(outcome.clustering, outcome.placed)
+    statistics = statistics_query(replace(outcome.clustering, inheritance=None), outcome.placed)
     table = engine.store(f"SELECT cluster_id - 1 AS rec_key, s.* FROM ({statistics}) AS s WHERE size > 1")
     is_suspicious = f"(confidence < {UNSURE} OR (size > 2 AND density <= {SPARSE}))"
     (doubted,) = engine.one(f"SELECT count(*) FROM {table} WHERE {is_suspicious}")
@@ -136,6 +136,10 @@ def described(
         explained = with_verdicts(explained, pairs, outcome.clustering)
         columns = "leader, rec_key, size, confidence, others_scored, matched"
         rows = engine.fetch(f"SELECT {columns} FROM {members} ORDER BY leader, standing")
+        ids = {}
+        if inherited := outcome.clustering.ids:
+            shown = f"leader IN (SELECT leader FROM {members} AS m)"
+            ids = dict(engine.fetch(f"SELECT leader, cluster_id FROM {inherited} AS i WHERE {shown}"))
 
     standings, links = defaultdict(list), defaultdict[int, dict[Keys, Explanation]](dict)
     for leader, *standing in rows:
@@ -145,7 +149,7 @@ def described(
         for key in leader_of.keys() & pair:
             links[leader_of[key]][pair] = explanation
     return {
-        leader: Group(leader + 1, own[0].size, _members(own, records), links[leader])
+        leader: Group(ids.get(leader, leader + 1), own[0].size, _members(own, records), links[leader])
         for leader, own in standings.items()
     }
 

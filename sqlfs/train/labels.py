@@ -8,6 +8,7 @@ import numpy as np
 from sqlfs.compiler.pairs import Pairing
 from sqlfs.compiler.plan import Join
 from sqlfs.compiler.sampling import sampled
+from sqlfs.compiler.verdicts import verdict
 from sqlfs.errors import TrainingError
 from sqlfs.prepare import Prepared, blocks
 from sqlfs.prepare.labels import labelled_pairs
@@ -17,13 +18,16 @@ from sqlfs.train.gather import CANDIDATE_PAIRS, MATCH, NON_MATCH, UNLABELLED, Co
 
 
 def entity_label(prepared: Prepared, entity: str | None) -> Expr | None:
-    """A pair's label according to the entity column, which may be filled for only some records."""
-    if entity is None:
+    """A pair's label by the hard rules or else the entity column, which some records may leave empty."""
+    plan, label = prepared.plan, parse(str(UNLABELLED))
+    if entity is not None:
+        label = parse(
+            f"CASE WHEN $same THEN {MATCH} WHEN NOT $same THEN {NON_MATCH} ELSE {UNLABELLED} END",
+            same=_same_entity(prepared, entity),
+        )
+    elif not (plan.always or plan.never):
         return None
-    same = _same_entity(prepared, entity)
-    return parse(
-        f"CASE WHEN $same THEN {MATCH} WHEN NOT $same THEN {NON_MATCH} ELSE {UNLABELLED} END", same=same
-    )
+    return verdict(plan, MATCH, NON_MATCH, label)
 
 
 def labelled_counts(

@@ -30,10 +30,28 @@ sqlfs_with_copies AS (
   FROM sqlfs_options AS o
   JOIN {{ copies }} AS c ON c.hub = o.key_r AND c.copy <= {{ top }}
 ),
+{% if always %}
+sqlfs_bound AS (
+  SELECT key_l, key_r, match_weight, probability
+  FROM sqlfs_with_copies AS o
+  WHERE NOT EXISTS (SELECT 1 FROM {{ always }} AS a WHERE a.key_l = o.key_l AND a.key_r = o.key_r)
+  UNION ALL
+  SELECT key_l, key_r, {{ 1e8 | literal }}, {{ 1.0 | literal }} FROM {{ always }} AS a
+),
+{% endif %}
+sqlfs_ruled AS (
+{% set edges = "sqlfs_bound" if always else "sqlfs_with_copies" %}
+{% if vetoes %}
+{% include "cluster/unvetoed.sql" %}
+
+{% else %}
+  SELECT * FROM {{ edges }}
+{% endif %}
+),
 {% if labels %}
 sqlfs_labelled AS (
   SELECT key_l, key_r, match_weight, probability
-  FROM sqlfs_with_copies AS o
+  FROM sqlfs_ruled AS o
   WHERE NOT EXISTS (SELECT 1 FROM {{ labels }} AS a WHERE a.key_l = o.key_l AND a.key_r = o.key_r)
   UNION ALL
   SELECT key_l, key_r, {{ 1e9 | literal }}, {{ 1.0 | literal }} FROM {{ labels }} AS a WHERE is_match = 1
@@ -47,7 +65,7 @@ sqlfs_ranked AS (
     row_number() OVER (
       PARTITION BY key_l ORDER BY round(probability, 9) DESC, round(match_weight, 6) DESC, key_r ASC
     ) AS position
-  FROM {{ "sqlfs_labelled" if labels else "sqlfs_with_copies" }}
+  FROM {{ "sqlfs_labelled" if labels else "sqlfs_ruled" }}
 )
 SELECT
 {% for name in own %}

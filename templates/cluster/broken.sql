@@ -1,12 +1,24 @@
-{# The earlier clusters that lost a record, or that a must-link or cannot-link pair names. #}
+{# The earlier clusters that lost a record, that hold part of a group which is bound together, or that have a conflict. #}
 SELECT DISTINCT was
 FROM (
   {{ lost }}
-{% for pairs in stated %}
+{% if bound %}
   UNION ALL
-  SELECT {{ was }}
-  FROM {{ records }} AS r
-  WHERE rec_key IN (SELECT key_l FROM {{ pairs }} AS p UNION ALL SELECT key_r FROM {{ pairs }} AS p)
-{% endfor %}
+  SELECT was
+  FROM (
+    SELECT
+      r.was,
+      min(r.was) OVER (PARTITION BY b.leader) AS low,
+      max(r.was) OVER (PARTITION BY b.leader) AS high,
+      max(r.fresh) OVER (PARTITION BY b.leader) AS any_fresh
+    FROM {{ bound }} AS b
+    JOIN {{ lineage }} AS r ON r.rec_key = b.node
+  ) AS spread
+  WHERE low < high OR any_fresh = 1
+{% endif %}
+{% if conflicts %}
+  UNION ALL
+  SELECT leader FROM {{ conflicts }} AS c
+{% endif %}
 ) AS touched
 WHERE was IS NOT NULL

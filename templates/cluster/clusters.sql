@@ -14,6 +14,14 @@ SELECT
 {% for name in columns %}
   r.{{ name | quote }},
 {% endfor %}
+{% if inherited %}
+  CAST(i.cluster_id AS BIGINT) AS {{ cluster_id | quote }},
+  CAST({{ inherited.last_id }} AS BIGINT) AS {{ last_id }}
+{% else %}
   CAST(coalesce(m.leader, r.{{ key }}) + 1 AS BIGINT) AS {{ cluster_id | quote }}
+{% endif %}
 FROM sqlfs_rows AS r
 LEFT JOIN {{ members }} AS m ON m.node = r.{{ key }}
+{% if inherited %}
+JOIN {{ inherited.ids }} AS i ON i.leader = coalesce(m.leader, r.{{ key }})
+{% endif %}

@@ -1,30 +1,62 @@
-{# For each column, the value with the greatest merit; then the commonest, the longest, and the first as text. #}
+{#
+  For each group of columns, the record with the greatest merit among those that have a real value there;
+  then the one with the most real values, the commonest, the longest, and the first as text.
+#}
 SELECT
   c.cluster AS {{ cluster_id }},
   c.records AS {{ size }}
-{% for pick in picks %}
-  , pick_{{ loop.index }}.content AS {{ pick.name }}
+{% for name, (number, value) in columns.items() %}
+  , pick_{{ number }}.{{ value }} AS {{ name | quote }}
 {% endfor %}
 FROM (SELECT {{ cluster_id }} AS cluster, count(*) AS records FROM {{ clusters }} AS c GROUP BY {{ cluster_id }}) AS c
 {% for pick in picks %}
+{% set places = range(pick.offers | length) %}
 LEFT JOIN (
-  SELECT cluster, content
+{% if pick.total %}
+  SELECT {{ pick.cluster }} AS cluster, {{ pick.total }} AS value_0 FROM {{ pick.rows }} AS r GROUP BY {{ pick.cluster }}
+{% else %}
+  SELECT
+    cluster
+{% for n in places %}
+    , value_{{ n }}
+{% for origin in ["id", "source"] if pick[origin] %}
+    , CASE WHEN value_{{ n }} IS NOT NULL THEN giver_{{ origin }} END AS {{ origin }}_of_value_{{ n }}
+{% endfor %}
+{% endfor %}
   FROM (
     SELECT
-      cluster,
-      content,
+      counted.*,
       row_number() OVER (
         PARTITION BY cluster
-        ORDER BY max(merit) DESC NULLS LAST, count(*) DESC, length(CAST(content AS VARCHAR)) DESC, CAST(content AS VARCHAR)
+        ORDER BY
+          least(filled, 1) DESC, merit {{ pick.direction }} NULLS LAST, filled DESC, copies DESC,
+{% for n in places %}
+          length(CAST(value_{{ n }} AS VARCHAR)) DESC NULLS LAST, CAST(value_{{ n }} AS VARCHAR) ASC,
+{% endfor %}
+          {{ "giver_source ASC, " if pick.source }}giver_id ASC
       ) AS place
     FROM (
-      SELECT {{ pick.cluster }} AS cluster, {{ pick.value }} AS content, {{ pick.merit }} AS merit
-      FROM {{ pick.rows }} AS r
-      WHERE {{ pick.present }} IS NOT NULL
-    ) AS offered
-    GROUP BY cluster, content
+      SELECT offered.*, count(*) OVER (PARTITION BY cluster{% for n in places %}, value_{{ n }}{% endfor %}) AS copies
+      FROM (
+        SELECT
+          {{ pick.cluster }} AS cluster,
+          {{ pick.id }} AS giver_id,
+{% if pick.source %}
+          {{ pick.source }} AS giver_source,
+{% endif %}
+{% for n in places %}
+          {{ pick.offers[n] }} AS value_{{ n }},
+{% endfor %}
+          {% for test in pick.tests %}{{ " + " if not loop.first }}CASE WHEN {{ test }} THEN 1 ELSE 0 END{% endfor %} AS filled,
+          {{ pick.merit }} AS merit
+        FROM {{ pick.rows }} AS r
+      ) AS offered
+      WHERE {% for n in places %}{{ " OR " if not loop.first }}value_{{ n }} IS NOT NULL{% endfor %}
+
+    ) AS counted
   ) AS ranked
   WHERE place = 1
-) AS pick_{{ loop.index }} ON pick_{{ loop.index }}.cluster = c.cluster
+{% endif %}
+) AS pick_{{ loop.index0 }} ON pick_{{ loop.index0 }}.cluster = c.cluster
 {% endfor %}
 ORDER BY c.cluster

@@ -1,7 +1,7 @@
 {#
   Two groups merge when each is the other's best. A large group also takes in others whose best it is,
   as long as they stay fewer than its own records, so that it needs few rounds to grow. Those are
-  not checked against each other, so none of them may bear a mark.
+  not checked against each other, so none of them may bear a mark, or a tag that their host lacks.
 #}
 {% from "cluster/scramble.sql" import scramble %}
 WITH strong AS (
@@ -23,7 +23,7 @@ mutual AS (
   SELECT b.node, b.other, least(b.node, b.other) AS leader
   FROM best AS b
   JOIN best AS back ON back.node = b.other AND back.other = b.node
-),
+){% if delegates %},
 sizes AS (
   SELECT node, round(sum(share)) AS records FROM {{ delegates }} AS d GROUP BY node
 ),
@@ -44,7 +44,23 @@ queue AS (
 {% if marks %}
     AND NOT EXISTS (SELECT 1 FROM {{ marks }} AS m WHERE m.node = b.node)
 {% endif %}
-)
+{% if tags %}
+    AND NOT EXISTS (
+      SELECT 1
+      FROM (
+        SELECT t.node
+        FROM {{ tags }} AS t
+        JOIN best AS c ON c.node = t.node
+        LEFT JOIN {{ tags }} AS h ON h.node = c.other AND h.mark = t.mark
+        WHERE h.node IS NULL
+      ) AS novel
+      WHERE novel.node = b.node
+    )
+{% endif %}
+){% endif %}
+
 SELECT node, leader FROM mutual
+{% if delegates %}
 UNION ALL
 SELECT node, leader FROM queue WHERE arrived <= room
+{% endif %}

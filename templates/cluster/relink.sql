@@ -1,6 +1,6 @@
 {#
   The links between groups after some moves. One that touches a changed group has no weight until it
-  is weighed again. Groups that share a mark may never merge, so their link goes.
+  is weighed again. Groups that share a mark, or that a `never` rule parts, cannot merge, so their link goes.
 #}
 WITH moved AS (
   SELECT
@@ -20,14 +20,26 @@ linked AS (
 )
 SELECT key_l, key_r, weight, shift
 FROM linked AS k
-{% if marks %}
+{% if marks or tags %}
 WHERE NOT EXISTS (
   SELECT 1
   FROM (
+{% if marks %}
     SELECT c.key_l, c.key_r
     FROM linked AS c
     JOIN {{ marks }} AS l ON l.node = c.key_l
     JOIN {{ marks }} AS r ON r.node = c.key_r AND r.mark = l.mark
+{% endif %}
+{% if tags %}
+    {{ "UNION ALL" if marks }}
+    SELECT c.key_l, c.key_r
+    FROM linked AS c
+    JOIN {{ tags }} AS a ON a.node = c.key_l
+    JOIN {{ tags }} AS b ON b.node = c.key_r
+    JOIN {{ vetoes.records }} AS l ON l.rec_key = a.mark
+    JOIN {{ vetoes.records }} AS r ON r.rec_key = b.mark
+    WHERE {{ vetoes.condition }}
+{% endif %}
   ) AS clash
   WHERE clash.key_l = k.key_l AND clash.key_r = k.key_r
 )

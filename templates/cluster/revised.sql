@@ -13,7 +13,7 @@ FROM (
 WHERE NOT EXISTS (SELECT 1 FROM {{ gone }} AS g WHERE g.id = k.{{ id }})
 {% if new %}
 UNION ALL
-SELECT a.*, g.was, 1
+SELECT a.*, g.was, g.fresh
 FROM (
   SELECT
 {% for name, value in added.items() %}

@@ -22,11 +22,14 @@ inside AS (
   GROUP BY l.leader
 )
 SELECT
-  s.leader + 1 AS cluster_id,
+  {{ "n.cluster_id" if ids else "s.leader + 1" }} AS cluster_id,
   CAST(s.records AS BIGINT) AS size,
   CAST(coalesce(i.pairs, 0) AS DOUBLE) / nullif(s.possible, 0) AS density,
   CASE WHEN i.pairs > 0 THEN {{ probability }} END AS weakest_link,
   s.confidence
 FROM sized AS s
 LEFT JOIN inside AS i ON i.leader = s.leader
-ORDER BY s.leader
+{% if ids %}
+JOIN {{ ids }} AS n ON n.leader = s.leader
+{% endif %}
+ORDER BY cluster_id

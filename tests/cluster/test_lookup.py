@@ -61,7 +61,7 @@ def test_typed_values_and_several_inputs(con):
         "crm",
         "web",
     ]
-    with pytest.raises(InputError, match="cannot be read.*soon"):
+    with pytest.raises(InputError, match="cannot be read.*invalid date"):
         index.lookup({"a": "soon"})
 
 

@@ -119,7 +119,7 @@ def test_a_linkage_stays_one_to_one(con):
     ("line", "expected"),
     [
         ("2,x,2020-01-02,", [(1, "x", datetime.date(2020, 1, 1)), (2, "x", datetime.date(2020, 1, 2))]),
-        ("01,x,soon,", [("01", "x", "soon"), ("1", "x", "2020-01-01")]),
+        ("04,x,soon,", [("04", "x", "soon"), ("1", "x", "2020-01-01")]),
     ],
 )
 def test_a_column_keeps_its_type_while_new_values_fit(con, tmp_path, line, expected):
@@ -139,7 +139,7 @@ def test_the_limit_on_pairs_holds(con, monkeypatch):
 
 def test_mistakes_leave_the_earlier_result_alone(con):
     first(con, ANN, BOB).create("earlier")
-    before, tables = con.table("earlier").fetchall(), working_tables(con)
+    before = con.table("earlier").fetchall()
     for options, message in [
         ({"deleted": [11]}, "'11' is both deleted and among the new"),
         ({"must_link": [(1, 11)], "cannot_link": [(1, 11)]}, "cannot-link pair"),
@@ -159,4 +159,4 @@ def test_mistakes_leave_the_earlier_result_alone(con):
         sqlfs.update("t", con=con, model=MODEL, clusters="earlier")
     with pytest.warns(SqlfsWarning, match="lack 1 of the deleted ids, such as '9'"):
         updated(con, "earlier", deleted=[9]).close()
-    assert (con.table("earlier").fetchall(), working_tables(con)) == (before, tables)
+    assert (con.table("earlier").fetchall(), working_tables(con)) == (before, [])

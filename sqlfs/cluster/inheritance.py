@@ -1,0 +1,35 @@
+"""Hand the ids of earlier clusters on to the groups that hold their records now."""
+
+from dataclasses import dataclass
+
+from sqlfs.engines import Engine
+from sqlfs.sql.template import render
+
+
+@dataclass(frozen=True)
+class Inheritance:
+    #: A table of each group's `leader` and `cluster_id`.
+    ids: str
+    #: A table of the merges, splits and deletions.
+    changes: str
+    #: The greatest id ever given, and how many are new.
+    last_id: int
+    new: int
+    summary: str
+
+
+def inherit(engine: Engine, lineage: str, members: str, lost: str, last_id: int) -> Inheritance:
+    """`lineage` has each record's `rec_key`, its earlier cluster as `was`, and whether it is `fresh`.
+
+    `lost` is a query for the `was` of the records that have gone.
+    """
+    heirs = engine.store(render("cluster/heirs", lineage=lineage, members=members), "heirs")
+    ids = engine.store(render("cluster/new_ids", heirs=heirs, last_id=last_id), "ids")
+    latest = max(last_id, int(engine.one(f"SELECT max(cluster_id) FROM {ids} AS i")[0] or 0))
+    changes = engine.store(render("cluster/changes", heirs=heirs, ids=ids, lost=lost), "changes")
+    tally = dict(
+        engine.fetch(f"SELECT change, count(DISTINCT old_cluster_id) FROM {changes} AS c GROUP BY change")
+    )
+    merged, split, deleted = (tally.get(change, 0) for change in ("merge", "split", "delete"))
+    summary = f"Earlier clusters: {merged:,} merged, {split:,} split and {deleted:,} deleted."
+    return Inheritance(ids, changes, latest, latest - last_id, summary)
