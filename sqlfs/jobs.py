@@ -112,7 +112,7 @@ def _resolve(
         labels, rules = None, rules.under(trained)
         if asking.is_wanted:
             interview = asking.interview(prepared, trained, rules)
-            trained, rules, labels = interview.model(), interview.rules(), interview.labels()
+            trained, rules, labels = interview.model(), interview.rules(), interview.store_labels()
         clustering = cluster(prepared, trained, rules, pairs)
         return Result(linker, trained, previous.handed_on(clustering) if previous else clustering, labels)
 

@@ -90,7 +90,7 @@ class Linker:
     ) -> Any:
         """Score the candidate pairs, or the given `pairs` of ids, and keep those that reach the threshold."""
         cut = cut_weight(threshold, min_weight)
-        _checked(model).require_trained()
+        model = _trained(model, Rules(always=(), never=()))
         purpose = "score" if pairs is None else "look"
         with self._prepared(model, columns=columns, optimize=optimize, purpose=purpose) as prepared:
             if pairs is None:

@@ -41,13 +41,13 @@ def _once(method: Callable[["Result"], T]) -> Callable[["Result"], T]:
 class Result:
     """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
 
-    def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: Any = None) -> None:
+    def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: str | None = None) -> None:
         problem, inherited = clustering.problem, clustering.inheritance
         #: The model, which remembers how it was clustered.
         self.model = sealed(problem.rules.remembered_by(model, problem.prepared.plan.sources))
         self._known: dict[object, Any] = {}
         #: The labelled pairs behind it, if any, as a table that `labels=` takes.
-        self.labels = labels
+        self.labels = linker._engine.lend(labels) if labels else None
         self._linker, self._clustering, self._engine = linker, clustering, linker._engine
         for table in clustering.tables:
             self._engine.keep(table)

@@ -119,7 +119,7 @@ class Review:
         with engine.scratch():
             model = interview.model()
             clustering = cluster(interview.prepared, model, interview.rules())
-            return Result(self._linker, model, clustering, interview.labels())
+            return Result(self._linker, model, clustering, interview.store_labels())
 
     def _keys(self, left: Any, right: Any) -> Keys:
         first, second = sorted(map(self.interview.directory.key, (left, right)))

@@ -50,23 +50,23 @@ def _search(prepared: Prepared, join: Join) -> Pairing:
     table = prepared.engine.store(
         f"SELECT {', '.join(map(quote, read))} FROM {prepared.table}", "keys", order
     )
-    return Pairing(prepared.engine.keep(table), "sqlfs_asked", joins=[join], ordered=False)
+    return Pairing(table, "sqlfs_asked", joins=[join], ordered=False)
 
 
 class Index:
-    """Prepared records and compiled SQL, ready for lookups. It lasts as long as its Linker."""
+    """Prepared records and compiled SQL, ready for lookups. It lasts until its Linker is closed."""
 
     def __init__(self, prepared: Prepared, model: Spec, cut: float, frequencies: Mapping[str, str]) -> None:
         self._engine, self._plan, self._table = prepared.engine, prepared.plan, prepared.table
         self._model, self._cut, self._frequencies = model, cut, frequencies
         plan = prepared.plan
         self._statistics = store_statistics(self._engine, plan)
-        for table in (prepared.table, *self._statistics.values()):
-            self._engine.keep(table)
         self._place = free_name("place", [name for source in plan.sources for name in source.types])
         self._carried = [KEY, SOURCE, ID, *plan.carried.values()]
         self._joins = (*plan.joins, *plan.always)
         self._searches = [_search(prepared, join) for join in self._joins]
+        for table in (prepared.table, *self._statistics.values(), *(each.left for each in self._searches)):
+            self._engine.keep_for(self, table)
         self._preparing = {0: self._preparation(0)}
         #: Changes are kept apart, so that they cost little: the records added, and the keys of those gone.
         self._added: str | None = None

@@ -132,13 +132,17 @@ class Engine(ABC):
 
     def lend(self, table: str) -> Any:
         """A stored table for the user. It lasts until that is collected, or the engine closes."""
-        view = self.view(self.keep(table))
-        self._lent.add(table)
-        self._watch(view, table)
+        self.keep_for(view := self.view(table), table)
         return view
 
-    def _watch(self, view: Any, table: str) -> None:
-        weakref.finalize(view, self.turns.orphans.append, table)
+    def keep_for(self, holder: object, table: str) -> str:
+        """Keep a table until its holder is collected."""
+        self._lent.add(self.keep(table))
+        self._watch(holder, table)
+        return table
+
+    def _watch(self, holder: object, table: str) -> None:
+        weakref.finalize(holder, self.turns.orphans.append, table)
 
     def _is_in_use(self, table: str) -> bool:
         """Whether the database has a view that reads the table."""

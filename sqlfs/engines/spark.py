@@ -117,7 +117,7 @@ class SparkEngine(RemoteEngine):
 
         return at_the_latest(self.con, remove)
 
-    def _watch(self, view: Any, table: str) -> None:
+    def _watch(self, holder: object, table: str) -> None:
         """A DataFrame that is made from a result does not hold it, so nothing shows when it is unused."""
 
     def _has_checkpoint_folder(self) -> bool:

@@ -112,5 +112,5 @@ def refuse_too_many(
     raise LimitError(
         f"Blocking gives up to {sum(sizes):,} candidate pairs, over the limit of {limits.pairs:,}.\n"
         f"{_rule_count(engine, plan, records, rules, sizes, worst, 3).described(example)}.\n"
-        f"{remedy}, or raise sqlfs.limits.pairs (--max-pairs)."
+        f"{remedy}, or raise sqlfs.limits.pairs (--max-pairs). --show-values names the blocks."
     )

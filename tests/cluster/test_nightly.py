@@ -169,7 +169,8 @@ def test_the_same_on_postgres(postgres, crm):  # noqa: F811
         again = sqlfs.dedupe(
             "crm.person", con=con, id="id", model=simple("l.dob = r.dob"), previous=result.clusters
         )
-        tables.append([golden, again.clusters, again.changes, again.membership])
+        tables.append([golden, again.clusters, again.membership])
+        assert sorted(again.changes.fetchall()) == [("split", 1, 1, 3), ("split", 1, 2, 1)]
     for pair in zip(*tables, strict=True):
         assert_same(*pair)
     result.close()

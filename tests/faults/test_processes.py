@@ -134,7 +134,7 @@ def test_a_full_disk_leaves_everything_as_it_was(folder, output):
         (
             "['p', 'q'] AS a FROM range(200000)",
             simple(blocking="list_has_any(l.a, r.a)"),
-            ["'p'", "--max-pairs"],
+            ["'x'", "--max-pairs", "--show-values"],
         ),
         (
             "range AS a FROM range(200000)",

@@ -13,8 +13,8 @@ INTRODUCTION = """# The command line
 
 Each command is a thin layer over the Python API. Data goes to standard output, or where `-o` says;
 progress and summaries go to standard error. A mistake exits with status 1 (2 for a wrong option), and
-Ctrl-C with 130. `--db` opens a DuckDB file read-only, unless `-o table:NAME` asks for a new table in it.
-An existing table is never replaced.
+Ctrl-C with 130. `--db` opens a DuckDB file read-only, unless a result goes to `table:NAME` in it.
+An existing table is replaced only with `--replace`.
 """
 
 

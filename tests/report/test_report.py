@@ -55,7 +55,7 @@ def test_without_records_no_id_or_value_is_in_the_file(con, tmp_path):
     people = table(con, id=keys, a=values, born=["2001-02-03"] * 20 + ["secret day"])
     truth = table(con, "truth", id=[*keys, "secret stranger"], entity=[n // 3 for n in range(22)])
     model = simple("l.a = r.a AND year(l.born) = year(r.born)", term_frequency="a").replace(prior=0.4)
-    with pytest.warns(sqlfs.SqlfsWarning, match="secret day"):
+    with pytest.warns(sqlfs.SqlfsWarning, match="xxxxxx xxx"):
         result = sqlfs.dedupe(people, con=con, id="id", model=model)
 
     for given in (None, truth):
