@@ -41,7 +41,9 @@ def _once(method: Callable[["Result"], T]) -> Callable[["Result"], T]:
 class Result:
     """Entities, and what lies behind them. Its tables last until it is closed or the connection ends."""
 
-    def __init__(self, linker: Linker, model: Model, clustering: Clustering, labels: str | None = None) -> None:
+    def __init__(
+        self, linker: Linker, model: Model, clustering: Clustering, labels: str | None = None
+    ) -> None:
         problem, inherited = clustering.problem, clustering.inheritance
         #: The model, which remembers how it was clustered.
         self.model = sealed(problem.rules.remembered_by(model, problem.prepared.plan.sources))

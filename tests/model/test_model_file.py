@@ -34,6 +34,7 @@ from sqlfs import (
     block_on,
     compare,
 )
+from sqlfs.model.model import sealed
 from sqlfs.parts.diagnostics import Diagnostics
 from sqlfs.parts.features import KINDS
 
@@ -103,6 +104,7 @@ EVERY_OPTION = Model(
         doubtful_levels=[0, -1],
     ),
 )
+EVERY_OPTION = sealed(EVERY_OPTION.replace(method="evidence", always=["l.a = r.a"], never=["l.a <> r.a"]))
 ROWS = {"a": ["ab", "ab", "abc", "xy", None], "b": ["01/02/2003", "2003-01-02", "x", "2003-01-02", None]}
 
 # As Splink 4 writes them: salted rules, and a sentence for a level that training never saw.
