@@ -117,7 +117,10 @@ def test_readings_of_one_column_do_not_clash(con):
 def test_text_that_is_no_date_is_counted(con):
     linker = Linker(table(con, pair=[1, 1, 1], a=["2001-02-30", "2001-02-30", "2001-02-28"]), con=con)
     linker.score(trained(compare.date("a")))
-    assert "2 of the values in column 'a' of 't' are not dates, such as '2001-02-30'" in linker.notes[0]
+    assert (
+        "2 of the values in column 'a' of 't' are not dates, with shapes such as '9999-99-99'"
+        in linker.notes[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -153,7 +156,7 @@ def test_an_empty_column_of_a_data_frame_is_missing_whatever_its_type(make, gap)
 
 
 def test_a_spreadsheets_day_numbers_are_refused(con):
-    with pytest.raises(InputError, match="day numbers, as in '36975'"):
+    with pytest.raises(InputError, match="day numbers, such as 45000"):
         Linker(table(con, pair=[1, 1], a=["36975", "36976"]), con=con).score(trained(compare.date("a")))
 
 
