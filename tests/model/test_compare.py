@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -134,7 +135,8 @@ def test_text_that_is_no_date_is_counted(con):
 )
 def test_an_ambiguous_spelling_is_refused_until_it_is_stated(con, comparison, values, format):
     table(con, pair=[1, 1], a=values)
-    with pytest.raises(InputError, match=f"{values[0]}.*--format"):
+    shape = re.sub(r"[A-Za-z]", "x", re.sub(r"\d", "9", values[0]))
+    with pytest.raises(InputError, match=f"{shape}.*--format"):
         Linker("t", con=con).score(trained(comparison))
     pairs = Linker("t", con=con, formats={"a": format}).score(trained(comparison), details=True)
     assert labels(comparison, pairs) == ["same"]
