@@ -1,10 +1,11 @@
 """DuckDB relations that wait for their turn on the connection, which refuses a second thread."""
 
 import inspect
+import sys
 import weakref
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from duckdb import DuckDBPyRelation
@@ -29,7 +30,12 @@ def _waiting(method: Callable[..., Any]) -> Callable[..., Any]:
     def wait(self: DuckDBPyRelation, *arguments: Any, **options: Any) -> Any:
         turns = _turns.get(self)
         with turns.lock if turns else nullcontext():
-            made = method(self, *arguments, **options)
+            call, caller = partial(method, self, *arguments, **options), sys._getframe(1)
+            if any(isinstance(each, str) for each in (*arguments, *options.values())):
+                # SQL may name a data frame among the caller's variables, which this frame would hide.
+                made = eval("sqlfs_call()", caller.f_globals, {**caller.f_locals, "sqlfs_call": call})
+            else:
+                made = call()
         return taking_turns(made, turns) if turns and isinstance(made, DuckDBPyRelation) else made
 
     return wait
@@ -38,8 +44,7 @@ def _waiting(method: Callable[..., Any]) -> Callable[..., Any]:
 def _members() -> dict[str, Any]:
     members: dict[str, Any] = {"__slots__": ()}
     for name, member in vars(DuckDBPyRelation).items():
-        # `query` looks for tables among its caller's variables, which a wrapper would hide.
-        if name in _READING or not (name.startswith("_") or name == "query"):
+        if name in _READING or not name.startswith("_"):
             if isinstance(member, property) and member.fget:
                 members[name] = member.getter(_waiting(member.fget))
             elif inspect.isfunction(member):

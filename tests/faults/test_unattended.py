@@ -140,6 +140,13 @@ def test_threads_that_share_a_linker_take_turns(folder):
         assert list(found) == [[(1, 2)]] * 16
 
 
+def test_a_relation_still_finds_its_callers_data_frames(folder):
+    wanted = pandas.DataFrame({"key": ["2"]})  # noqa: F841
+    clusters = sqlfs.dedupe("t.csv", id="id", model=simple()).clusters
+    assert clusters.filter("id IN (FROM wanted)").select("id").fetchall() == [("2",)]
+    assert clusters.query("c", "SELECT count(*) FROM c, wanted").fetchall() == [(3,)]
+
+
 def test_the_tables_of_collected_results_go_and_those_in_use_stay(con):
     linker = sqlfs.Linker(table(con, a=["x", "x", "y"]), con=con, id="id")
     derived = sqlfs.dedupe("t", con=con, id="id", model=simple()).clusters.filter("id = 2")
