@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlfs.cli.streams import check_stdout
-from sqlfs.errors import OutputError
+from sqlfs.errors import InputError, OutputError
 
 #: Takes a table, its destination, and the positions, from 1, of the columns that sort a file.
 Deliver = Callable[[Any, Path | None, Sequence[int]], None]
@@ -20,12 +20,14 @@ class Outputs:
     tables: Sequence[Path | None] = ()
     #: Files of other kinds: the model, the summary and the report.
     others: Sequence[Path | None] = ()
-    #: What the command reads besides its inputs: the model, and files, tables or columns.
+    #: What the command reads besides its inputs: the model, and files or tables.
     model: Path | None = None
     read: Sequence[str | None] = ()
     #: The earlier clusters, whose place the main result may take if it is to `replace` them.
     earlier: str | None = None
     replace: bool = False
+    #: A file or a table that is read, unless it names a column.
+    truth: str | None = None
     _con: Any = field(default=None, init=False)
 
     @property
@@ -61,16 +63,21 @@ class Outputs:
         from sqlfs.files.paths import check_input, is_file
 
         self._con = con
-        for name in filter(None, (*inputs, *self.read, self.earlier)):
-            if is_file(name) and not (con and connect(con).has_table(name)):
+        for name in filter(None, (*inputs, *self.read, self.earlier, self.truth)):
+            if con and connect(con).has_table(name):
+                continue
+            if is_file(name):
                 check_input(name)
+            elif name in self.read:
+                # The inputs are opened first, but these may be needed only after training.
+                raise InputError(f"There is no table or data file {name!r}. Check the name, and any --db.")
         for number, path in enumerate(self.tables):
             if (table := _table_name(path)) is not None:
                 check_table(con, table, self.replace, self._protected(inputs, number))
 
     def _protected(self, inputs: Sequence[str], number: int) -> list[str]:
         follows = self.replace and number == 0
-        return list(filter(None, (*inputs, *self.read, None if follows else self.earlier)))
+        return list(filter(None, (*inputs, *self.read, self.truth, None if follows else self.earlier)))
 
     @contextmanager
     def writing(self) -> Iterator[Deliver]:

@@ -75,7 +75,7 @@ class Results:
         elif self.truth is not None or not self.records:
             raise InputError("--truth and --no-records shape the report. Add --report FILE.html.")
         tables, others = [self.output, *self._tables.values()], [self.save_model, self.summary, self.report]
-        return Outputs(tables, others, model, [*read, self.truth], self.previous, self.replace)
+        return Outputs(tables, others, model, read, self.previous, self.replace, self.truth)
 
     def write(self, result: "Result", outputs: Outputs) -> None:
         from sqlfs.files.atomic import atomic_path

@@ -92,6 +92,7 @@ def test_messages_give_only_the_shapes_of_values(con, monkeypatch):
     ("options", "words"),
     [
         (["--report", "x.html", "--save-model", "x.html"], "Two results"),
+        (["--must-link", "no_table"], "any --db"),
         (["--report", "x.html", "--truth", "none.csv"], "no such file"),
         (
             ["--report", "x.html", "--truth", "no_column", "--save-model", "m.json", "--pairs", "p.csv"],
