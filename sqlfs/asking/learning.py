@@ -146,5 +146,5 @@ def _with_findings(model: Model, possible_pairs: int, is_overturned: bool) -> Mo
             confident=learned.confident and not is_overturned,
             doubts=doubts,
             doubtful_levels=(),
-        )
+        ),
     )

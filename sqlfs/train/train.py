@@ -74,7 +74,11 @@ def train(
     )
     trained = replace(trained, duplicate_free=free)
     reasons = list(doubts(found, vectors, priors, competition))
-    if trained.threshold is None and options.entity is None and any(each.reason == VARIANTS for each in reasons):
+    if (
+        trained.threshold is None
+        and options.entity is None
+        and any(each.reason == VARIANTS for each in reasons)
+    ):
         trained = replace(trained, threshold=CAUTIOUS_THRESHOLD)
     return replace(trained, diagnostics=diagnose(trained, plan, estimates, competition, reasons))
 
