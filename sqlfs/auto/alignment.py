@@ -25,7 +25,7 @@ _EXTRA_WORD = 0.7
 # An input seldom has two unrelated columns of one of these kinds.
 _TELLING_KINDS = ("email", "phone", "postcode", "latitude", "longitude", "full_name", "given_name")
 # A name with one of these meanings leaves open what the column holds.
-_VAGUE = (None, "name", "identifier", "group")
+_VAGUE = (None, "name", "description", "identifier", "group")
 
 
 @dataclass(frozen=True)

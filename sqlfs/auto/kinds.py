@@ -59,6 +59,8 @@ _SPREAD_OF_CODES = 0.45
 _STREET_WORDS, _PHRASE_WORDS, _FULL_NAME_WORDS = 1.3, 1.5, 1.7
 #: From this many words on, a value is a title and no person's name.
 TITLE_WORDS = 3.5
+# A list of names or tags seldom has more words than this.
+_WORDS_OF_PROSE = 12
 _MOST_CODE_WORDS, _MOST_NAMED_CODE_WORDS = 2.2, 4
 _GREATEST_LATITUDE, _GREATEST_LONGITUDE = 90, 180
 _NAMED_KINDS = {
@@ -122,7 +124,9 @@ def _by_shape(column: Column) -> str | None:
         return "number"
     if column.distinct <= _MOST_CATEGORIES and column.values >= _USES_OF_A_CATEGORY * column.distinct:
         return "category"
-    if shapes["separated"] > _HALF and column.length < _LONGEST_LIST:
+    # A citation parts its authors as a list would, but it is a long text with numbers.
+    is_prose = column.words > _WORDS_OF_PROSE and shapes["digit"] > _HALF
+    if shapes["separated"] > _HALF and column.length < _LONGEST_LIST and not is_prose:
         return "list"
     if shapes["unit"] > _MOSTLY:
         return "unit"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlfs.auto.attributes import Attribute
-from sqlfs.auto.kinds import TITLE_WORDS
+from sqlfs.auto.kinds import TITLE_WORDS, WORDY
 from sqlfs.compiler.source import fold
 from sqlfs.parts.headers import meaning_of
 from sqlfs.parts.roles import Role
@@ -62,24 +62,8 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
     ]
     born = max(dates, key=lambda each: (each.meaning is not None, each.typical.days), default=None)
     roles = ["identifying" if each is born else _role(each, are_people) for each in attributes]
-    if any(
-        each.kind in _NAMES and each.meaning
-        for each, role in zip(attributes, roles, strict=True)
-        if role == "identifying"
-    ):
-        # Beside a text that is called the name, another could be anything.
-        roles = [
-            None if each.kind in _NAMES and each.meaning is None else role
-            for each, role in zip(attributes, roles, strict=True)
-        ]
-    if "identifying" not in roles and not are_people:
-        roles = [
-            role or ("identifying" if each.kind == "text" else None)
-            for each, role in zip(attributes, roles, strict=True)
-        ]
-    # With nothing that identifies, what looks like bookkeeping may be all there is, as in a log of events.
-    if not {"identifying", "identifier"} & set(roles):
-        roles = [None if role == "bookkeeping" else role for role in roles]
+    if not are_people:
+        roles = _with_one_name(dict(zip(attributes, roles, strict=True)))
     given = {fold(name): role for name, role in stated.items()}
 
     def stated_for(attribute: Attribute) -> Role | None:
@@ -89,6 +73,27 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
     return [
         replace(each, role=stated_for(each) or role) for each, role in zip(attributes, roles, strict=True)
     ]
+
+
+def _with_one_name(roles: dict[Attribute, Role | None]) -> list[Role | None]:
+    """The roles of a thing's attributes, among which something must tell it from others."""
+    names = [each for each, role in roles.items() if role == "identifying" and each.kind in _NAMES]
+    unsure = [each for each in names if each.meaning in (None, "description")]
+    if len(unsure) < len(names):
+        # Beside a text that is called the name, another could be anything.
+        roles |= dict.fromkeys(unsure)
+    if "identifying" not in roles.values():
+        roles |= {each: "identifying" for each, role in roles.items() if role is None and each.kind == "text"}
+    if {"identifying", "identifier"}.isdisjoint(roles.values()):
+        unknown = [each for each, role in roles.items() if role is None and each.kind in WORDY]
+        streets = [each for each in roles if each.kind == "address"]
+        if streets and all(each.typical.variety < _VARIETY_OF_IDENTIFIERS for each in unknown):
+            # With nothing that could be a name, the records are of places.
+            roles[streets[0]] = "identifying"
+        else:
+            # What looks like bookkeeping may be all there is, as in a log of events.
+            roles |= dict.fromkeys(each for each, role in roles.items() if role == "bookkeeping")
+    return list(roles.values())
 
 
 def _role_listing(table: Mapping[Role, tuple[str, ...]], entry: str | None) -> Role | None:
@@ -124,6 +129,6 @@ def _role(attribute: Attribute, are_people: bool) -> Role | None:
         return "identifier" if attribute.typical.variety > _VARIETY_OF_IDENTIFIERS else "trait"
     if role := _role_listing(_MEANINGS, meaning) or _role_listing(_KINDS, kind):
         return role
-    if kind in _NAMES and (meaning or max(attribute.filled) > _FILLED_IF_NAME):
+    if kind in _NAMES and (meaning not in (None, "description") or max(attribute.filled) > _FILLED_IF_NAME):
         return "shared" if are_people else "identifying"
     return None

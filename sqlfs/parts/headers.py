@@ -43,6 +43,7 @@ _MEANINGS = {
     "company": r"company|organi[sz]ation|org|employer|business|firm|firma|supplier|vendor|institution"
     "|affiliation|clinic|hospital|school",
     "full name": r"full ?name|(person|customer|patient|contact|client|member|employee|owner) ?name",
+    "description": r"descr\w*|desc|details|summary|abstract",
     "name": "name|title|product|naam|nom|nombre",
 }
 _PATTERNS = {meaning: re.compile(rf"\b(?:{pattern})\b") for meaning, pattern in _MEANINGS.items()}
