@@ -98,11 +98,6 @@ class Interview:
             labelled = {pair: label for pair, label in labelled.items() if label}
         return replace(self._rules, labelled=labelled)
 
-    def labels(self) -> Any:
-        """The answers as a table for the user to keep."""
-        engine = self.prepared.engine
-        return engine.view(engine.keep(self.store_labels()))
-
     def store_labels(self) -> str:
         """Store the answers as the table that `labels=` takes."""
         plan, directory = self.prepared.plan, self.directory
