@@ -69,8 +69,12 @@ def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
         if mixture.matches < 1 and priors.is_blind:
             mixture = _with_likest_as_core(mixture, vectors, priors)
         rounds = _FINAL_ROUNDS if number else _ROUNDS_BETWEEN
-        mixture = fit(_judged(mixture, vectors, priors), vectors, priors, rounds, _ROUGH_TOLERANCE)
-        verdicts = match_log_odds(mixture, vectors, priors) >= 0
+        refitted = fit(_judged(mixture, vectors, priors), vectors, priors, rounds, _ROUGH_TOLERANCE)
+        verdicts = match_log_odds(refitted, vectors, priors) >= 0
+        if not verdicts[CORE] and _is_sound(mixture, vectors, priors):
+            # The core has taken in look-alikes until it is one of them, so the step is taken back.
+            break
+        mixture = refitted
         if number and (verdicts == mixture.is_match)[CORE + 1 :].all():
             break
     if priors.is_identified and _is_plain(mixture, vectors, priors):
@@ -80,6 +84,10 @@ def _explored(mixture: Mixture, vectors: Vectors, priors: Priors) -> Hypothesis:
     if hypothesis.log_odds[CORE] >= 0:
         return hypothesis
     return _scored(_with_new_core(hypothesis.mixture, vectors, priors), vectors, priors, is_learned=False)
+
+
+def _is_sound(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
+    return bool(mixture.matches > FEW_MATCHES and match_log_odds(mixture, vectors, priors)[CORE] > 0)
 
 
 def _is_plain(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
