@@ -54,11 +54,12 @@ def with_roles(attributes: Sequence[Attribute], stated: Mapping[str, Role]) -> l
         attributes = list(map(_as_person_if_name, attributes))
     are_people = any(each.kind in _PEOPLE and max(each.filled) > _FILLED_IF_PEOPLE for each in attributes)
     attributes = [each if are_people else _as_title_if_name(each, attributes) for each in attributes]
-    # Where no date is called a birth date, a person's widest one is taken for it.
+    # Where no date is called a birth date, the widest is taken for it, unless the records name a thing.
+    may_be_born = are_people or not any(each.kind in (*_NAMES, "text") for each in attributes)
     dates = [
         each
         for each in attributes
-        if each.kind == "date" and are_people and not each.is_event and each.meaning in (None, "birth date")
+        if each.kind == "date" and may_be_born and not each.is_event and each.meaning in (None, "birth date")
     ]
     born = max(dates, key=lambda each: (each.meaning is not None, each.typical.days), default=None)
     roles = ["identifying" if each is born else _role(each, are_people) for each in attributes]

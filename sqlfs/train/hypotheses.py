@@ -155,4 +155,9 @@ def _with_new_core(mixture: Mixture, vectors: Vectors, priors: Priors) -> Mixtur
     others = [replace(each, is_match=False, like_core=np.zeros_like(each.like_core)) for each in rest]
     core = PairClass.of(vectors, 1.0, True, priors.typical, prior=_FIRM * priors.typical)
     core = replace(core, most_apart=np.where(priors.identifies, priors.by_role("change"), 1))
-    return fit(Mixture([random, core, *others]), vectors, priors, _ROUNDS_BETWEEN)
+    mixture = fit(Mixture([random, core, *others]), vectors, priors, _ROUNDS_BETWEEN)
+    if vectors.totals[priors.agrees].any():
+        return mixture
+    # Where no pair agrees on anything, EM would make do with the least unlike.
+    random, core, *others = mixture.classes
+    return replace(mixture, classes=[random, replace(core, size=0.0), *others])

@@ -158,12 +158,7 @@ SHAPES = {
 }
 
 
-JUNK_IDENTIFIES = pytest.mark.xfail(reason="Training takes a full column of random codes for an identifier.")
-
-
-@pytest.mark.parametrize(
-    "shape", [*list(SHAPES)[:-1], pytest.param("thirty ragged columns", marks=JUNK_IDENTIFIES)]
-)
+@pytest.mark.parametrize("shape", SHAPES)
 def test_many_shapes_of_data(shape):
     rows = SHAPES[shape](random.Random(1))
     result = sqlfs.dedupe(frame(rows), id="id")
