@@ -93,6 +93,9 @@ def _is_sound(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
 def _is_plain(mixture: Mixture, vectors: Vectors, priors: Priors) -> bool:
     """Whether no class but the core shares two things. Then the random class can stand for them all."""
     shared = Profiles.of(mixture, vectors, priors).any_agreement[CORE + 1 :] > _SHARES_A_LITTLE
+    # Pairs that share only what identifies may yet prove to be matches, and so need their class.
+    if shared[:, priors.having("identifier", "identifying")].any():
+        return False
     return bool(shared.sum(axis=1).max(initial=0) < 2 and mixture.is_match.sum() == 1)
 
 
