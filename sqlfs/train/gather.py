@@ -115,8 +115,12 @@ def _with_unseen_pairs(counts: Counts, fields: Sequence[Field]) -> Counts:
     levels = np.array([field.levels for field in fields])
     # A comparison that no pair has stays missing, and the state of a last level is the number of levels.
     is_present = (counts.states % (levels + 1)).any(axis=0)
-    unseen = ([is_present * levels], [UNLABELLED], [lacking], [[0, 0]])
-    return Counts(*map(np.concatenate, zip(vars(counts).values(), unseen, strict=True)))
+    return Counts(
+        np.vstack([counts.states, is_present * levels]),
+        np.append(counts.labels, UNLABELLED),
+        np.append(counts.pairs, lacking),
+        np.vstack([counts.rarity, np.zeros(2)]),
+    )
 
 
 def _is_counted_exactly(join: Join) -> bool:
