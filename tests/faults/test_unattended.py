@@ -14,7 +14,7 @@ import pandas
 import polars
 import pytest
 from support import SQLFS, run, simple, table, working_tables
-from warehouses.conftest import postgres, spark  # noqa: F401
+from warehouses.conftest import postgres  # noqa: F401
 
 import sqlfs
 from sqlfs import EngineError, InputError, OutputError
@@ -54,19 +54,6 @@ def test_duckdb_spills_into_a_private_folder_that_goes_with_the_linker(folder):
         setting = linker.score(simple()).select("current_setting('temp_directory')").fetchall()[0]
         assert (setting, own.stat().st_mode & 0o777) == ((str(own),), 0o700)
     assert list(temporary.iterdir()) == []
-
-
-@pytest.mark.xdist_group("spark")
-def test_spark_checkpoints_are_private_and_removed(spark, folder):  # noqa: F811
-    context = spark.con.sparkContext
-    context.setCheckpointDir(str(folder / "checkpoints"))
-    try:
-        with sqlfs.Linker("t.csv", con=spark.con, id="id") as linker:
-            assert linker.score(simple()).count() == 3
-            assert {each.stat().st_mode & 0o777 for each in folder.glob("checkpoints/*/*")} == {0o700}
-        assert list(folder.glob("checkpoints/*/*")) == []
-    finally:
-        context._jsc.sc().setCheckpointDir(None)
 
 
 def test_no_value_of_a_record_reaches_the_model_or_its_sql(con):

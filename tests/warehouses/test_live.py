@@ -4,7 +4,7 @@ import json
 from contextlib import ExitStack
 
 import pytest
-from support import cut_up_blocks, plan_as_if
+from support import cut_up_blocks, plan_as_if, simple
 
 import sqlfs
 from sqlfs import InputError, Linker, Model, block_on, compare
@@ -182,3 +182,17 @@ def test_mistakes_are_named(live, crm):
     with pytest.raises(sqlfs.EngineError, match="suit the columns' types"):
         Linker("crm.people", con=live.con, id="id").score(wrong)
     assert temporary_tables(live) == []
+
+
+@pytest.mark.xdist_group("spark")
+def test_spark_checkpoints_are_private_and_removed(spark, tmp_path):
+    (tmp_path / "t.csv").write_text("id,a\n1,x\n2,x\n3,y\n")
+    context = spark.con.sparkContext
+    context.setCheckpointDir(str(tmp_path / "checkpoints"))
+    try:
+        with Linker(tmp_path / "t.csv", con=spark.con, id="id") as linker:
+            assert linker.score(simple()).count() == 3
+            assert {each.stat().st_mode & 0o777 for each in tmp_path.glob("checkpoints/*/*")} == {0o700}
+        assert list(tmp_path.glob("checkpoints/*/*")) == []
+    finally:
+        context._jsc.sc().setCheckpointDir(None)
