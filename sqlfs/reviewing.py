@@ -5,7 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from sqlfs.asking.answers import Keys
 from sqlfs.asking.interview import Progress
 from sqlfs.asking.options import AskOptions
 from sqlfs.asking.questions import Reason
@@ -20,6 +19,7 @@ from sqlfs.files.paths import format_of
 from sqlfs.jobs import check_names, count_inputs, open_linker
 from sqlfs.model import Model
 from sqlfs.parts.spec import Mode
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.result import Result
 
 

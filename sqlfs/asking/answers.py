@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-#: The keys of two records, the lesser first.
-Keys = tuple[int, int]
+from sqlfs.prepare.id_pairs import Keys
 
 
 class Answers(Mapping[Keys, bool | None]):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sqlfs.asking.answers import Answers, Keys
+from sqlfs.asking.answers import Answers
 from sqlfs.asking.directory import Directory
 from sqlfs.asking.learning import Lesson
 from sqlfs.asking.pool import Pool
@@ -18,6 +18,7 @@ from sqlfs.evaluation.audit import Ask, asked
 from sqlfs.explain.originals import Originals
 from sqlfs.model import Model
 from sqlfs.prepare import Prepared
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.prepare.labels import LABELS, read_labels
 
 # More answers are unlikely to help once the best is expected to mend less than this share of the matches,

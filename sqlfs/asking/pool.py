@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 from sqlglot import exp
 
-from sqlfs.asking.answers import Answers, Keys
+from sqlfs.asking.answers import Answers
 from sqlfs.asking.corrections import Corrections
 from sqlfs.asking.posterior import Examples
 from sqlfs.compiler.pairs import Pairing, pair_keys
 from sqlfs.compiler.sampling import random_pairs
-from sqlfs.explain.evidence import store_pairs
 from sqlfs.model import Model
 from sqlfs.prepare import Prepared
+from sqlfs.prepare.id_pairs import Keys, store_pairs
 from sqlfs.train.competition import Contest
 from sqlfs.train.scored import ScoredPairs
 from sqlfs.train.vectors import Floats

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from sqlfs.asking.answers import Keys
 from sqlfs.asking.learning import Lesson
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.train.adjustment import probabilities
 from sqlfs.train.vectors import Floats
 

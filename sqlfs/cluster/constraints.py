@@ -19,6 +19,7 @@ from sqlfs.engines import Engine
 from sqlfs.errors import InputError
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
+from sqlfs.prepare.id_pairs import store_pairs
 from sqlfs.prepare.labels import marked_pairs
 from sqlfs.sql.template import render
 
@@ -63,7 +64,7 @@ def _pairs(prepared: Prepared, rules: Rules, given: Any, is_match: bool) -> str 
     engine, what = prepared.engine, "must-link pairs" if is_match else "cannot-link pairs"
     tables = [] if given is None else [marked_pairs(prepared, given, what, is_match)]
     if labelled := [pair for pair, label in rules.labelled.items() if label == is_match]:
-        tables.append(engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, labelled))
+        tables.append(store_pairs(engine, labelled))
     if len(tables) > 1:
         return engine.store(" UNION ".join(f"SELECT key_l, key_r FROM {each} AS p" for each in tables))
     return next(iter(tables), None)

@@ -10,8 +10,8 @@ from typing import Any
 from sqlfs.cluster.summary import counted
 from sqlfs.errors import InputError
 from sqlfs.evaluation.outcome import Outcome
-from sqlfs.explain.evidence import Keys
 from sqlfs.explain.words import percent
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.sql.template import render
 
 Ask = Callable[[dict[str, Any], dict[str, Any]], bool | None]

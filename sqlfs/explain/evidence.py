@@ -1,6 +1,6 @@
 """Read the evidence on a few pairs from the scoring query itself."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -9,15 +9,13 @@ from sqlfs.compiler.plan import Plan
 from sqlfs.compiler.scoring import WEIGHT, weights_query
 from sqlfs.compiler.usage import columns_behind
 from sqlfs.compiler.values import KEY, SOURCE
-from sqlfs.engines import Engine
 from sqlfs.explain.explanation import Explanation, Record, Step
 from sqlfs.explain.originals import column_names
 from sqlfs.parts.comparison import MISSING
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.sql.syntax import Expr, all_of, any_of, column, parse
-
-Keys = tuple[int, int]
 
 
 def explain_stored(
@@ -53,10 +51,6 @@ def explain_stored(
             records[left], records[right], steps, row[WEIGHT], any(found), rules, always=always, never=never
         )
     return explained
-
-
-def store_pairs(engine: Engine, pairs: Collection[Keys]) -> str:
-    return engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, sorted(set(pairs)))
 
 
 def keys_in(pairs: str) -> str:

@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlfs.cluster.stage import Clustering
 from sqlfs.errors import InputError
-from sqlfs.explain.evidence import Keys, explain_stored, store_pairs
+from sqlfs.explain.evidence import explain_stored
 from sqlfs.explain.explanation import Explanation
 from sqlfs.explain.originals import Originals
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
-from sqlfs.prepare.id_pairs import keyed_pairs
+from sqlfs.prepare.id_pairs import Keys, keyed_pairs, store_pairs
 from sqlfs.sql.template import render
 
 

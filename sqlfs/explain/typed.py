@@ -11,11 +11,12 @@ from sqlfs.compiler.records import pair_values, records_query
 from sqlfs.compiler.source import free_name
 from sqlfs.engines import Engine
 from sqlfs.errors import EngineError, InputError
-from sqlfs.explain.evidence import explain_stored, store_pairs
+from sqlfs.explain.evidence import explain_stored
 from sqlfs.explain.explanation import Explanation, Record
 from sqlfs.explain.originals import column_names
 from sqlfs.parts.spec import Spec
 from sqlfs.prepare import Prepared
+from sqlfs.prepare.id_pairs import store_pairs
 from sqlfs.prepare.lengths import refuse_long_values
 
 

@@ -1,6 +1,6 @@
 """Find the records that a user's table of id pairs names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sqlfs.compiler.source import Source
@@ -10,6 +10,13 @@ from sqlfs.files import ReadOptions
 from sqlfs.prepare.prepared import Prepared
 from sqlfs.sql.syntax import literal, quote
 from sqlfs.sql.template import render
+
+#: The keys of two records, the lesser first.
+Keys = tuple[int, int]
+
+
+def store_pairs(engine: Engine, pairs: Collection[Keys]) -> str:
+    return engine.store_rows({"key_l": "BIGINT", "key_r": "BIGINT"}, sorted(set(pairs)))
 
 
 def keyed_pairs(prepared: Prepared, pairs: Any, what: str = "pairs", extra: Sequence[str] = ()) -> str:

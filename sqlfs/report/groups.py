@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sqlfs.cluster.quality import statistics_query
 from sqlfs.compiler.sampling import draw
 from sqlfs.evaluation.outcome import Outcome
-from sqlfs.explain.evidence import Keys, explain_stored, keys_in
+from sqlfs.explain.evidence import explain_stored, keys_in
 from sqlfs.explain.explanation import Explanation, Record
 from sqlfs.explain.pairs import with_verdicts
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.sql.syntax import text
 from sqlfs.sql.template import render
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlfs.errors import InputError, OutputError
 from sqlfs.evaluation.audit import DEFAULT_PAIRS, Audit, linked_sample
-from sqlfs.explain.evidence import Keys
 from sqlfs.explain.explanation import Record
 from sqlfs.explain.originals import Originals
 from sqlfs.explain.words import percent
+from sqlfs.prepare.id_pairs import Keys
 from sqlfs.report.groups import cluster_of
 from sqlfs.report.views import AMPLE, View, cluster_view, pair_view, record_view
 from sqlfs.result import Result

@@ -144,10 +144,8 @@ def _with_competition(
         return model, None
     own = pairs.levels[:, [each.role not in IGNORED_ROLES for each in model.comparisons]]
     is_copy = (own <= 0).all(axis=1) & ((own == 0).mean(axis=1) >= 0.5)
-    regression, rows = (
-        Regression(model, pairs.levels, pairs.weights),
-        [each.rows for each in prepared.plan.sources],
-    )
+    regression = Regression(model, pairs.levels, pairs.weights)
+    rows = [each.rows for each in prepared.plan.sources]
     competition = compete(pairs, regression, rows, stated, _TRUST * priors.is_identified, is_copy)
     # The competition sees only the candidates.
     recall = max(estimates.blocking_recall, _LEAST_RECALL) if priors.is_identified else 1
